@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.21)
+project(memrewrite VERSION 0.1.0 LANGUAGES C CXX)
+
+option(MEMREWRITE_TOOL "Build the rewriter, which needs LLVM and Clang" ON)
+option(MEMREWRITE_OPENCL "Build the OpenCL runtime" ON)
+option(MEMREWRITE_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+add_compile_options(-Wall -Wextra $<$<BOOL:${MEMREWRITE_WERROR}>:-Werror>)
+
+add_subdirectory(lib/Runtime)
+
+if(MEMREWRITE_TOOL)
+  include(utils/cmake/ToolLibraries.cmake)
+  add_subdirectory(lib/Plan)
+  add_subdirectory(lib/Analysis)
+  add_subdirectory(lib/Emit)
+  add_subdirectory(lib/Targets)
+endif()

@@ -1,0 +1,269 @@
+// What a file asks for, as plain data: all that an emitter sees of it.
+#ifndef MEMREWRITE_PLAN_PLAN_H
+#define MEMREWRITE_PLAN_PLAN_H
+
+#include "memrewrite/Plan/Settings.h"
+#include "llvm/ADT/StringSet.h"
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace memrewrite {
+
+constexpr unsigned MaxRank = 8;
+
+/// Bytes [Begin, End) of the file, counted from its first byte (a BOM too).
+struct Range {
+  unsigned Begin = 0, End = 0;
+
+  bool operator==(const Range &) const = default;
+};
+
+/// An expression in the user's spelling. It is valid, and means what the user
+/// meant, just before the loop or statement that holds it. Emitters add
+/// parentheses.
+struct Expr {
+  std::string Text;
+  /// Set where Text is these bytes of the file. Mentions inside are replaced
+  /// when the expression is pasted.
+  std::optional<Range> Source;
+  /// Whether it is, after macro expansion, a primary or postfix expression
+  /// such as `n`, `s->n` or `v.size()`, which needs no parentheses.
+  bool IsPostfix = false;
+};
+
+/// An annotated array, as one loop or statement names it.
+struct Array {
+  /// `phi`, `s->a`, `parts[i].a`.
+  Expr Name;
+  /// The declared identifier: `phi`, `a`.
+  std::string Identifier;
+  /// Whether the elements are at `Name.data()` rather than at `Name`.
+  bool IsContainer = false;
+  /// Subscripts from there to one element: 1 for `T *`, 2 for `T a[N][M]`.
+  unsigned Subscripts = 1;
+  /// The element type without qualifiers, if the user's spelling of it is valid
+  /// at the use and can be followed by ` *name`. Otherwise empty, and the
+  /// output derives the type from Name.
+  std::string ElementType;
+  /// In logical order.
+  std::vector<Expr> Extents;
+  /// Empty, or for each extent that of the storage (MR_WITHIN, or the type's).
+  std::vector<Expr> Storage;
+  /// The number of elements that exist, if known: `v.size()`, or a quotient of
+  /// two `sizeof`s.
+  std::optional<Expr> Capacity;
+  Order HostOrder = Order::C;
+  /// MR_MEMORY. Unset means the file's setting.
+  std::optional<MemoryKind> Memory;
+};
+
+enum class Role { In, Out, InOut, Scratch, Whole, Sum, Min, Max };
+
+/// MR_HALO or MR_OVERLAP.
+struct ExtraRows {
+  enum class Style { Halo, Overlap };
+  Style Kind = Style::Halo;
+  Expr Before, After;
+};
+
+/// One device chunk of a loop: all the roles that share it, merged.
+struct Use {
+  Array Host;
+  Role Does = Role::In;
+  unsigned Axis = 0;
+  std::optional<ExtraRows> Extra;
+  bool Zeroed = false;
+  Order DeviceOrder = Order::C;
+};
+
+/// An expression in a loop's body that stands for something about a use.
+struct Mention {
+  enum class Subject {
+    Chunk,      ///< a role
+    SvmPointer, ///< MR_SVM(role); the role inside is no mention of its own
+    Stride,     ///< MR_STRIDE
+    Rows        ///< MR_ROWS
+  };
+  Subject Of = Subject::Chunk;
+  /// From the macro's name to its closing parenthesis.
+  Range Where;
+  /// Index into Loop::Uses.
+  unsigned UseIndex = 0;
+  /// For Stride: a constant below the rank.
+  unsigned Axis = 0;
+};
+
+/// MR_FOR_CHUNKS.
+struct Loop {
+  /// From the macro's name to its closing parenthesis.
+  Range Header;
+  /// The statement after it, with its `}` or `;`.
+  Range Body;
+  std::string ChunkName;
+  Expr Rows, Device;
+  /// C only; C++ output leaves the choice to overloading.
+  bool DeviceIsQueue = false;
+  std::optional<Expr> PerRun, MultipleOf, From;
+  /// In order of first mention.
+  std::vector<Use> Uses;
+  /// Each range once, however often a user's macro expands it.
+  std::vector<Mention> Mentions;
+};
+
+struct KernelArgument {
+  enum class Passing { Chunk, SvmPointer, Buffer, Local, Value };
+  Passing As = Passing::Value;
+  /// For Chunk and SvmPointer: index into the loop's Uses.
+  unsigned UseIndex = 0;
+  /// The mr_buffer, MR_LOCAL's count, or the value.
+  Expr Value;
+  /// MR_LOCAL's type. For a value in C, its type if that has a spelling which
+  /// is valid here and can be followed by ` name` (always so for a bit-field);
+  /// otherwise empty, and the output uses __typeof__.
+  std::string Type;
+};
+
+/// MR_LAUNCH. Device is unset if its first argument is the loop's chunk.
+struct Launch {
+  std::optional<Expr> Device;
+  Expr Kernel;
+  /// Group has at most as many entries as Global, or one without Global.
+  std::vector<Expr> Global, Group;
+  std::optional<Expr> Event;
+  std::vector<KernelArgument> Arguments;
+};
+
+/// MR_COPY of two roles; indices into the loop's Uses.
+struct CopyChunk {
+  unsigned To = 0, From = 0;
+};
+
+/// MR_FAIL.
+struct Fail {
+  Expr Message;
+};
+
+/// MR_ALLOC.
+struct Alloc {
+  Expr Buffer, Device;
+  Array Host;
+  std::optional<Expr> PerRun, HostAccess;
+  unsigned Axis = 0;
+  Order DeviceOrder = Order::C;
+  bool ReadOnly = false;
+};
+
+enum class Direction { ToDevice, ToHost };
+
+/// MR_UPLOAD and MR_DOWNLOAD.
+struct Transfer {
+  Direction Way = Direction::ToDevice;
+  Expr Buffer;
+  Array Host;
+  /// Both or neither.
+  std::optional<Expr> Offset, Count;
+  /// MR_AT: empty, or an index for each extent.
+  std::vector<Expr> At;
+};
+
+/// MR_COPY of two buffers.
+struct CopyBuffer {
+  Expr To, From;
+};
+
+/// MR_ZERO.
+struct ZeroBuffer {
+  Expr Buffer;
+};
+struct ZeroHost {
+  Array Host;
+};
+
+/// MR_MAP.
+struct Map {
+  enum class Access { Read, Write, ReadWrite };
+  std::string Type, PointerName;
+  Expr Buffer;
+  Access For = Access::Read;
+  /// The statement after the macro, with its `}` or `;`.
+  Range Body;
+};
+
+/// MR_MIGRATE.
+struct Migrate {
+  Expr Buffer;
+  Direction Way = Direction::ToDevice;
+};
+
+/// MR_SYNC.
+struct Sync {
+  Expr Device;
+};
+
+/// MR_FREE.
+struct Free {
+  Expr Buffer;
+};
+
+/// MR_HOST_ALLOC and MR_HOST_FREE.
+struct HostAlloc {
+  Array Host;
+  std::optional<Expr> Device;
+};
+struct HostFree {
+  Expr Pointer;
+  std::optional<Expr> Device;
+};
+
+using Action = std::variant<Launch, CopyChunk, Fail, Alloc, Transfer,
+                            CopyBuffer, ZeroBuffer, ZeroHost, Map, Migrate,
+                            Sync, Free, HostAlloc, HostFree>;
+
+/// A macro that stands as a statement of its own. One that needs a loop belongs
+/// to the loop whose body holds it.
+struct Statement {
+  /// From the macro's name to its `;`, or for MR_MAP to its `)`.
+  Range Where;
+  Action Does;
+};
+
+/// The line that starts at Offset is line Line of File.
+struct LineMark {
+  unsigned Offset = 0, Line = 1;
+  std::string File;
+};
+
+struct Plan {
+  Settings Options;
+  bool IsCxx = false;
+  /// Whether the file declares an annotated array, or has a loop or statement.
+  bool HasAnnotations = false;
+  /// Both in the order of the file.
+  std::vector<Loop> Loops;
+  std::vector<Statement> Statements;
+  /// One for offset 0 with the file's name, and one per `#line` of the user's.
+  std::vector<LineMark> Lines;
+  /// Names that generated variables must avoid: identifiers in the file and in
+  /// the macros that it expands, and names declared at file scope.
+  llvm::StringSet<> TakenNames;
+  /// Every name that is a macro anywhere in the translation unit.
+  llvm::StringSet<> MacroNames;
+};
+
+inline bool isReduction(Role R) {
+  return R == Role::Sum || R == Role::Min || R == Role::Max;
+}
+/// Whether the device holds some rows of the array rather than all of it.
+inline bool isChunked(Role R) { return R != Role::Whole && !isReduction(R); }
+inline bool isUploaded(Role R) {
+  return R == Role::In || R == Role::InOut || R == Role::Whole;
+}
+inline bool isDownloaded(Role R) {
+  return R == Role::Out || R == Role::InOut || isReduction(R);
+}
+
+} // namespace memrewrite
+
+#endif

@@ -1,0 +1,1 @@
+/* The annotations, as a compiler sees them before they are rewritten. */

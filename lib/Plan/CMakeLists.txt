@@ -1,0 +1,1 @@
+memrewrite_library(Plan SOURCES Settings.cpp USES LLVM)

@@ -1,0 +1,19 @@
+# Finds LLVM and Clang, and defines how the rewriter's libraries are built.
+
+set(MEMREWRITE_LLVM_VERSION 19 CACHE STRING "Major version of LLVM and Clang")
+# Left alone, CMake takes whichever LLVM it meets first, complete or not.
+find_package(Clang REQUIRED CONFIG
+  HINTS /usr/lib/llvm-${MEMREWRITE_LLVM_VERSION}/lib/cmake/clang)
+
+# memrewrite_library(Name SOURCES ... USES ...) builds memrewriteName.
+function(memrewrite_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  set(target memrewrite${name})
+  add_library(${target} STATIC ${arg_SOURCES})
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/include)
+  target_include_directories(${target} SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+  target_compile_definitions(${target} PRIVATE MEMREWRITE_VERSION="${PROJECT_VERSION}")
+  # The rewriter's time goes to Clang's parser; more optimisation only slows the build.
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  target_link_libraries(${target} PUBLIC ${arg_USES})
+endfunction()
