@@ -8,6 +8,11 @@ find_package(Clang REQUIRED CONFIG
 # memrewrite_library(Name SOURCES ... USES ...) builds memrewriteName.
 function(memrewrite_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  foreach(used IN LISTS arg_USES)
+    string(REGEX REPLACE "^memrewrite|-cpp$" "" used ${used})
+    string(REPLACE LLVM llvm used ${used})
+    memrewrite_require_layer(${name} ${used} ${CMAKE_CURRENT_LIST_FILE})
+  endforeach()
   set(target memrewrite${name})
   add_library(${target} STATIC ${arg_SOURCES})
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/include)
