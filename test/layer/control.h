@@ -1,0 +1,43 @@
+/* Controls the test layer from inside a process that links it. The loader must
+   load it too: see docs/failures.md. */
+#ifndef MEMREWRITE_TEST_LAYER_CONTROL_H
+#define MEMREWRITE_TEST_LAYER_CONTROL_H
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#pragma GCC visibility push(default)
+
+struct mr_layer_counts {
+  /* Now. */
+  size_t objects; /* references that the program holds, and open maps */
+  size_t bytes;   /* in buffers and SVM */
+  size_t pending; /* commands that nothing has waited for */
+  /* Since mr_layer_configure. */
+  size_t calls; /* all but releases, which the layer never fails */
+  size_t commands;
+  size_t peak_device_bytes; /* on the fullest device */
+};
+
+/* Replaces the options, spelled as in MEMREWRITE_LAYER, and restarts the
+   counts that fail_call and fail_command refer to. */
+void mr_layer_configure(const char *options);
+struct mr_layer_counts mr_layer_count(void);
+/* The name of the call that fail_call or fail_command hit, or NULL. */
+const char *mr_layer_victim(void);
+/* The mistakes found since the last call, a line each. Those taken no longer
+   change the exit status. */
+const char *mr_layer_take_findings(void);
+/* Whether this thread is inside an OpenCL call. */
+int mr_layer_in_call(void);
+
+#pragma GCC visibility pop
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
