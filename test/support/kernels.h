@@ -1,0 +1,107 @@
+// The executable tests' kernels. This file is both C and OpenCL C, so that one
+// test serves both languages and an implementation compiles one program only.
+#ifndef MEMREWRITE_TEST_KERNELS_H
+#define MEMREWRITE_TEST_KERNELS_H
+
+#ifdef __OPENCL_VERSION__
+#define DEFINE_KERNEL __kernel void
+#define GLOBAL __global
+#define EACH(i, count)                                                         \
+  int i = get_global_id(0);                                                    \
+  if (i < (count))
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+#else
+#define DEFINE_KERNEL static inline void
+#define GLOBAL
+#define EACH(i, count) for (int i = 0; i < (count); i++)
+static inline const char *kernels_path(void) { return __FILE__; }
+#endif
+
+DEFINE_KERNEL count_up(GLOBAL unsigned *out, int count, unsigned start) {
+  EACH(i, count) {
+    out[i] = start + i;
+  }
+}
+
+DEFINE_KERNEL twice_plus(GLOBAL const unsigned *in, GLOBAL unsigned *out,
+                         int count, unsigned addend) {
+  EACH(i, count) {
+    out[i] = 2 * in[i] + addend;
+  }
+}
+
+DEFINE_KERNEL add_to(GLOBAL const unsigned *in, GLOBAL unsigned *out,
+                     int count) {
+  EACH(i, count) {
+    out[i] += in[i];
+  }
+}
+
+DEFINE_KERNEL look_up(GLOBAL const unsigned *keys, GLOBAL const unsigned *table,
+                      GLOBAL unsigned *out, int count, int entries) {
+  EACH(i, count) {
+    out[i] = table[keys[i] % entries];
+  }
+}
+
+// Copies bytes [from_at, from_at + count) of `from` to `to_at` in `to`.
+DEFINE_KERNEL copy_bytes(GLOBAL const void *from, int from_at, GLOBAL void *to,
+                         int to_at, int count) {
+  EACH(i, count) {
+    ((GLOBAL char *)to)[to_at + i] = ((GLOBAL const char *)from)[from_at + i];
+  }
+}
+
+// Row i of `out` is the sum of `width` rows of `in`, from row i on.
+DEFINE_KERNEL sum_window(GLOBAL const unsigned *in, int in_row, int in_column,
+                         GLOBAL unsigned *out, int out_row, int out_column,
+                         int rows, int columns, int width) {
+  EACH(i, rows) {
+    for (int j = 0; j < columns; j++) {
+      unsigned sum = 0;
+      for (int k = 0; k < width; k++)
+        sum += in[(i + k) * in_row + j * in_column];
+      out[i * out_row + j * out_column] = sum;
+    }
+  }
+}
+
+// Folds each column's rows into what `sum`, `least` and `most` hold.
+DEFINE_KERNEL fold_columns(GLOBAL const float *in, int row, int column,
+                           GLOBAL float *sum, GLOBAL float *least,
+                           GLOBAL float *most, int rows, int columns) {
+  EACH(j, columns) {
+    for (int i = 0; i < rows; i++) {
+      float value = in[i * row + j * column];
+      sum[j] += value;
+      least[j] = value < least[j] ? value : least[j];
+      most[j] = value > most[j] ? value : most[j];
+    }
+  }
+}
+
+// Bit 0 of `choice` picks the input, and bit 1 the output.
+DEFINE_KERNEL route(GLOBAL const unsigned *in0, GLOBAL const unsigned *in1,
+                    GLOBAL unsigned *out0, GLOBAL unsigned *out1, int count,
+                    int choice) {
+  EACH(i, count) {
+    GLOBAL const unsigned *in = choice & 1 ? in1 : in0;
+    GLOBAL unsigned *out = choice & 2 ? out1 : out0;
+    out[i] = in[i];
+  }
+}
+
+#if defined(cl_khr_fp64) || !defined(__OPENCL_VERSION__)
+DEFINE_KERNEL scale_by_table(GLOBAL const double *in,
+                             GLOBAL const double *table, GLOBAL double *out,
+                             int rows, int columns, int row, int column) {
+  EACH(i, rows) {
+    for (int j = 0; j < columns; j++)
+      out[i * row + j * column] = in[i * row + j * column] * table[j % 10];
+  }
+}
+#endif
+
+#endif

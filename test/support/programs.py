@@ -1,0 +1,83 @@
+"""Compiling and running a rewritten program. Nothing here needs LLVM."""
+
+import json
+import os
+import shlex
+import subprocess
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+SUPPORT = Path(__file__).resolve().parent
+ROOT = SUPPORT.parent.parent
+INCLUDES = [f"-I{ROOT / 'include'}", f"-I{SUPPORT}"]
+WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
+TIME_LIMIT_SECONDS = 300
+
+# Two ranks on this machine, which talk through shared memory.
+MPIRUN = ["mpirun", "--allow-run-as-root", "--host", "localhost:2", "-n", "2",
+          "--bind-to", "none", "--mca", "btl", "self,vader",
+          "--mca", "oob_tcp_if_include", "lo"]
+
+
+class Failure(Exception):
+    """A step failed. The text says how, and how to repeat it."""
+
+
+def execute(command: list[str], environment: dict[str, str] | None = None,
+            quiet: bool = True) -> str:
+    """Returns the output. If `quiet`, anything on standard error fails."""
+    environment = environment or {}
+    shown = shlex.join(
+        ["env", *(f"{k}={v}" for k, v in environment.items()), *command])
+    try:
+        done = subprocess.run(
+            command, env=os.environ | environment, stdin=subprocess.DEVNULL,
+            capture_output=True, text=True, errors="replace",
+            timeout=TIME_LIMIT_SECONDS)
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise Failure(f"{error}\n{shown}") from error
+    if done.returncode != 0 or (quiet and done.stderr):
+        raise Failure(f"{done.stderr}{done.stdout}"
+                      f"exit status {done.returncode} from: {shown}")
+    return done.stdout
+
+
+@dataclass
+class Program:
+    """A rewritten source, with all that it takes to build and run it."""
+
+    source: Path
+    compiler: str
+    flags: list[str]
+    opencl: bool
+    needs: list[str]
+    arguments: list[str]
+    environment: dict[str, str]
+
+    @property
+    def executable(self) -> Path:
+        return self.source.with_suffix(".exe")
+
+    def save(self) -> None:
+        fields = asdict(self) | {"source": self.source.name}
+        self.source.with_suffix(".json").write_text(json.dumps(fields))
+
+    @staticmethod
+    def load(path: Path) -> "Program":
+        fields = json.loads(path.read_text())
+        return Program(**fields | {"source": path.parent / fields["source"]})
+
+    def compile(self, libraries: Path) -> None:
+        link = ["-lmemrewrite-runtime", "-lstdc++", "-lm", "-pthread"]
+        if self.opencl:
+            link = ["-lmemrewrite-opencl", *link, "-lOpenCL"]
+        execute([self.compiler, "-O1", *WARNINGS, *INCLUDES, *self.flags,
+                 str(self.source), "-o", str(self.executable),
+                 f"-L{libraries}", *link])
+
+    def run(self, build: Path, environment: dict[str, str],
+            quiet: bool = True) -> str:
+        launcher = MPIRUN if "mpi" in self.needs else []
+        tools = {"TEST_MEMREWRITE_CL": str(build / "bin" / "memrewrite-cl")}
+        return execute([*launcher, str(self.executable), *self.arguments],
+                       tools | environment | self.environment, quiet)
