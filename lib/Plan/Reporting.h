@@ -1,0 +1,62 @@
+// What the reports of a plan share.
+#ifndef MEMREWRITE_LIB_PLAN_REPORTING_H
+#define MEMREWRITE_LIB_PLAN_REPORTING_H
+
+#include "memrewrite/Plan/Plan.h"
+#include "llvm/Support/SourceMgr.h"
+
+namespace memrewrite {
+
+class LineNumbers {
+public:
+  explicit LineNumbers(llvm::StringRef Source) : Start(Source.data()) {
+    Manager.AddNewSourceBuffer(
+        llvm::MemoryBuffer::getMemBuffer(Source, "",
+                                         /*RequiresNullTerminator=*/false),
+        {});
+  }
+  unsigned of(Range Where) const {
+    return Manager.FindLineNumber(
+        llvm::SMLoc::getFromPointer(Start + Where.Begin));
+  }
+
+private:
+  const char *Start;
+  llvm::SourceMgr Manager;
+};
+
+inline llvm::StringRef roleName(Role R) {
+  constexpr const char *Names[] = {"in",    "out", "inout", "scratch",
+                                   "whole", "sum", "min",   "max"};
+  return Names[static_cast<int>(R)];
+}
+
+inline llvm::StringRef styleName(const ExtraRows &Extra) {
+  return Extra.Kind == ExtraRows::Style::Halo ? "halo" : "overlap";
+}
+
+/// The kind that is in force for Host; "heap" with --lang=c.
+inline llvm::StringRef memoryName(const Array &Host, const Settings &Options) {
+  return Options.Lang == Language::C
+             ? "heap"
+             : nameOf(Host.Memory.value_or(Options.Memory));
+}
+
+inline std::string asOperand(const Expr &E) {
+  return E.IsPostfix ? E.Text : "(" + E.Text + ")";
+}
+
+/// An expression for the bytes of one element.
+inline std::string elementSize(const Array &Host) {
+  if (!Host.ElementType.empty())
+    return "sizeof(" + Host.ElementType + ")";
+  std::string Element =
+      asOperand(Host.Name) + (Host.IsContainer ? ".data()" : "");
+  for (unsigned I = 0; I != Host.Subscripts; ++I)
+    Element += "[0]";
+  return "sizeof(" + Element + ")";
+}
+
+} // namespace memrewrite
+
+#endif
