@@ -1,6 +1,7 @@
 # Debian's Python has psutil, which lit's time-outs need.
 find_program(MEMREWRITE_PYTHON python3 HINTS /usr/bin REQUIRED)
-find_file(MEMREWRITE_LIT lit.py HINTS ${LLVM_INSTALL_PREFIX}/build/utils/lit REQUIRED)
+find_file(MEMREWRITE_LIT NAMES lit.py lit NO_DEFAULT_PATH REQUIRED
+  PATHS ${LLVM_INSTALL_PREFIX}/build/utils/lit ${LLVM_TOOLS_BINARY_DIR})
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
 # build/bin/lit runs single tests, by their paths in the source tree too.

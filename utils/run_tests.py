@@ -41,7 +41,7 @@ def main() -> int:
 
     summary = f"{counts['passed']} passed, {counts['failed']} failed"
     if counts["skipped"]:
-        summary += f", {counts['skipped']} skipped"
+        summary = f"{counts['skipped']} skipped\n{summary}"
     (build / "test" / "summary.txt").write_text(summary + "\n")
     print(summary)
     return 1 if counts["failed"] or not counts["passed"] else 0

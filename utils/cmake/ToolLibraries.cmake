@@ -4,6 +4,8 @@ set(MEMREWRITE_LLVM_VERSION 19 CACHE STRING "Major version of LLVM and Clang")
 # Left alone, CMake takes whichever LLVM it meets first, complete or not.
 find_package(Clang REQUIRED CONFIG
   HINTS /usr/lib/llvm-${MEMREWRITE_LLVM_VERSION}/lib/cmake/clang)
+# Clang's own headers, which it would look for beside our programs.
+set(MEMREWRITE_RESOURCE_DIR ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR})
 
 # memrewrite_library(Name SOURCES ... USES ...) builds memrewriteName.
 function(memrewrite_library name)
@@ -20,5 +22,7 @@ function(memrewrite_library name)
   target_compile_definitions(${target} PRIVATE MEMREWRITE_VERSION="${PROJECT_VERSION}")
   # The rewriter's time goes to Clang's parser; more optimisation only slows the build.
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  # GCC sees a null `this` in Clang's lazy pointers once they are inlined.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>)
   target_link_libraries(${target} PUBLIC ${arg_USES})
 endfunction()

@@ -1,0 +1,42 @@
+#include "Capture.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Program.h"
+
+using namespace llvm;
+
+namespace memrewrite {
+
+Expected<std::string> capture(ArrayRef<StringRef> Command, StringRef Input,
+                              int WorstStatus) {
+  ErrorOr<std::string> Program = sys::findProgramByName(Command.front());
+  if (!Program)
+    return createFileError(Command.front(), Program.getError());
+
+  SmallString<128> Paths[2];
+  FileRemover Removers[2];
+  for (int Stream : {0, 1}) {
+    if (std::error_code Code =
+            sys::fs::createTemporaryFile("memrewrite", "", Paths[Stream]))
+      return createFileError("the temporary folder", Code);
+    Removers[Stream].setFile(Paths[Stream]);
+  }
+  if (Error Problem = writeToOutput(Paths[0], [&](raw_ostream &OS) {
+        OS << Input;
+        return Error::success();
+      }))
+    return Problem;
+
+  int Status = sys::ExecuteAndWait(*Program, Command, std::nullopt,
+                                   {Paths[0], Paths[1], std::nullopt});
+  if (Status < 0 || Status > WorstStatus)
+    return createStringError("'" + *Program + "' failed");
+  auto Printed = MemoryBuffer::getFile(Paths[1]);
+  if (!Printed)
+    return createFileError(Paths[1], Printed.getError());
+  return (*Printed)->getBuffer().str();
+}
+
+} // namespace memrewrite

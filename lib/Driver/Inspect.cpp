@@ -1,0 +1,47 @@
+#include "Inspect.h"
+
+#include "Findings.h"
+#include "ParsedFile.h"
+
+namespace memrewrite {
+
+Inspection inspect(const Command &How, const Settings &Options,
+                   llvm::ArrayRef<std::string> Kernels,
+                   std::optional<llvm::StringRef> Text) {
+  Inspection Result;
+  Result.HasErrors = true;
+  std::unique_ptr<ParsedFile> File = ParsedFile::parse(How, {Text});
+  if (!File)
+    return Result;
+  Result.FilesRead = File->filesRead();
+  Result.HasErrors = File->hasErrors();
+
+  AnalysisOptions Inputs{Options, {}, File->skipped()};
+  std::vector<std::unique_ptr<ParsedFile>> KernelFiles;
+  for (const std::string &Path : Kernels) {
+    // Bodies often need macros that the program supplies only at run time.
+    auto Parsed = ParsedFile::parse(commandForKernels(Path, How),
+                                    {std::nullopt, /*SkipBodies=*/true});
+    if (!Parsed || Parsed->hasErrors()) {
+      Result.HasErrors = true;
+      continue;
+    }
+    llvm::append_range(Result.FilesRead, Parsed->filesRead());
+    Inputs.Kernels.push_back(&Parsed->compiler().getASTContext());
+    KernelFiles.push_back(std::move(Parsed));
+  }
+
+  clang::CompilerInstance &Compiler = File->compiler();
+  AnalysisResult Analysis =
+      analyze(Compiler.getASTContext(), Compiler.getPreprocessor(), Inputs);
+  printFindings(Analysis.Findings, Compiler, llvm::errs());
+  Result.HasErrors |= llvm::any_of(
+      Analysis.Findings, [](const Finding &F) { return F.Kind->IsError; });
+  Result.Fixes = collectFixes(Analysis.Findings, Compiler);
+  Result.FilePlan = std::move(Analysis.FilePlan);
+  const clang::SourceManager &SM = Compiler.getSourceManager();
+  Result.Text = SM.getBufferData(SM.getMainFileID());
+  return Result;
+}
+
+} // namespace memrewrite

@@ -1,0 +1,45 @@
+// Running Clang's parser, and keeping its AST.
+#ifndef MEMREWRITE_LIB_DRIVER_PARSEDFILE_H
+#define MEMREWRITE_LIB_DRIVER_PARSEDFILE_H
+
+#include "Commands.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendActions.h"
+
+namespace memrewrite {
+
+struct ParseOptions {
+  /// Stands in for the file's own text.
+  std::optional<llvm::StringRef> Text;
+  bool SkipBodies = false;
+};
+
+class ParsedFile {
+public:
+  /// Prints Clang's errors. The result is null if parsing could not start.
+  static std::unique_ptr<ParsedFile> parse(const Command &How,
+                                           const ParseOptions &Options);
+  ~ParsedFile();
+
+  clang::CompilerInstance &compiler() { return Compiler; }
+  bool hasErrors() const {
+    return Compiler.getDiagnostics().hasErrorOccurred();
+  }
+  const std::vector<clang::SourceRange> &skipped() const { return Skipped; }
+  /// The absolute paths of the file and all that it includes.
+  std::vector<std::string> filesRead() const;
+
+private:
+  class Recorder;
+  ParsedFile() = default;
+
+  clang::CompilerInstance Compiler;
+  clang::SyntaxOnlyAction Action;
+  bool HasBegun = false;
+  std::vector<clang::SourceRange> Skipped;
+  std::vector<clang::FileEntryRef> Entered;
+};
+
+} // namespace memrewrite
+
+#endif
