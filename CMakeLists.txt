@@ -6,6 +6,7 @@ include(CMakeDependentOption)
 option(MEMREWRITE_TOOL "Build the rewriter, which needs LLVM and Clang" ON)
 option(MEMREWRITE_OPENCL "Build the OpenCL runtime" ON)
 option(MEMREWRITE_WERROR "Treat warnings as errors" OFF)
+option(MEMREWRITE_INSTALL "Add the rules that install memrewrite" ${PROJECT_IS_TOP_LEVEL})
 cmake_dependent_option(MEMREWRITE_EDITOR "Build memrewrite-tidy.so and memrewrite-clangd"
   ${PROJECT_IS_TOP_LEVEL} MEMREWRITE_TOOL OFF)
 cmake_dependent_option(MEMREWRITE_TESTS "Build the tests"
@@ -21,6 +22,8 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-Wall -Wextra $<$<BOOL:${MEMREWRITE_WERROR}>:-Werror>)
+# Inside a project that names no build type, the copy loops must still be fast.
+add_compile_options($<$<CONFIG:>:-O2>)
 
 # The build folder is laid out like an installation, so that the rewriter finds
 # the headers and libraries beside itself in both. The generator expressions
@@ -44,6 +47,18 @@ if(MEMREWRITE_TOOL)
   add_subdirectory(lib/Analysis)
   add_subdirectory(lib/Emit)
   add_subdirectory(lib/Targets)
+  add_subdirectory(lib/Driver)
+  if(TARGET memrewriteAnalysis AND TARGET memrewriteTargets)
+    add_subdirectory(tools/memrewrite)
+    if(MEMREWRITE_EDITOR)
+      add_subdirectory(lib/Tidy)
+      add_subdirectory(tools/memrewrite-clangd)
+    endif()
+  endif()
+endif()
+
+if(TARGET memrewrite-runtime)
+  include(utils/cmake/Package.cmake)
 endif()
 
 if(MEMREWRITE_TESTS)

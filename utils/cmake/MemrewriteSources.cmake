@@ -1,0 +1,295 @@
+# memrewrite_sources(TARGET target SOURCES file...
+#                    [LANG opencl|c] [ORDER C|F] [MEMORY kind] [OPTIONS option...])
+#
+# Rewrites each source before it is compiled, adds the output to the target and
+# links the runtime. docs/building.md has the details.
+
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.21)
+
+function(memrewrite_sources)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "TARGET;LANG;ORDER;MEMORY" "SOURCES;OPTIONS")
+  if(DEFINED arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "memrewrite_sources: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
+  elseif(NOT TARGET "${arg_TARGET}")
+    message(FATAL_ERROR "memrewrite_sources: TARGET '${arg_TARGET}' is not a target")
+  elseif(NOT DEFINED arg_SOURCES)
+    message(FATAL_ERROR "memrewrite_sources: no SOURCES")
+  elseif(NOT MEMREWRITE_EXECUTABLE AND NOT TARGET memrewrite::memrewrite)
+    message(FATAL_ERROR "memrewrite_sources: this memrewrite is the runtime alone. Set "
+      "MEMREWRITE_EXECUTABLE to a rewriter, or compile sources that were rewritten elsewhere "
+      "and link memrewrite::opencl or memrewrite::c.")
+  endif()
+  _memrewrite_choice(LANG opencl c)
+  _memrewrite_choice(ORDER C F)
+  _memrewrite_choice(MEMORY auto buffer pinned host-ptr svm)
+  _memrewrite_link_runtime(${arg_TARGET} ${arg_LANG})
+
+  set(sources "")
+  foreach(source IN LISTS arg_SOURCES)
+    cmake_path(ABSOLUTE_PATH source NORMALIZE)
+    list(APPEND sources "${source}")
+  endforeach()
+  list(REMOVE_DUPLICATES sources)
+  set(tool memrewrite::memrewrite)
+  if(MEMREWRITE_EXECUTABLE)
+    set(tool "${MEMREWRITE_EXECUTABLE}")
+  endif()
+
+  # Settings that follow this call count too, so the rules are made at the end of
+  # the target's folder, or of this one if that has ended already.
+  get_target_property(home ${arg_TARGET} SOURCE_DIR)
+  set(folder "${CMAKE_CURRENT_SOURCE_DIR}")
+  while(folder AND NOT folder STREQUAL home)
+    get_directory_property(folder DIRECTORY "${folder}" PARENT_DIRECTORY)
+  endwhile()
+  if(NOT folder)
+    set(folder "${CMAKE_CURRENT_SOURCE_DIR}")
+  endif()
+  cmake_language(EVAL CODE "
+    cmake_language(DEFER DIRECTORY [==[${folder}]==] CALL _memrewrite_add_rules
+      ${arg_TARGET} [==[${sources}]==] [==[${tool}]==]
+      ${arg_LANG} ${arg_ORDER} ${arg_MEMORY} [==[${arg_OPTIONS}]==])")
+endfunction()
+
+# Leaves the caller's arg_<keyword> as one of the further arguments, the first
+# of which is the default. Any letter case will do, and _ for -.
+function(_memrewrite_choice keyword default)
+  string(TOLOWER "${arg_${keyword}}" given)
+  string(REPLACE _ - given "${given}")
+  foreach(choice IN ITEMS ${default} ${ARGN})
+    string(TOLOWER ${choice} lower)
+    if(given STREQUAL "" OR given STREQUAL lower)
+      set(arg_${keyword} ${choice} PARENT_SCOPE)
+      return()
+    endif()
+  endforeach()
+  string(JOIN ", " choices ${default} ${ARGN})
+  message(FATAL_ERROR "memrewrite_sources: ${keyword} '${arg_${keyword}}' is not one of ${choices}")
+endfunction()
+
+function(_memrewrite_link_runtime target lang)
+  if(NOT TARGET memrewrite::${lang})
+    message(FATAL_ERROR "memrewrite_sources: LANG opencl needs OpenCL's headers and loader, and a "
+      "memrewrite that was built with them. LANG c needs neither.")
+  endif()
+  # As properties, because target_link_libraries refuses to mix its two signatures.
+  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES memrewrite::${lang})
+  set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES memrewrite::${lang})
+
+  # The first call chooses the language of the files that are not rewritten.
+  get_target_property(chosen ${target} MEMREWRITE_LANG)
+  if(NOT chosen)
+    string(TOUPPER ${lang} upper)
+    set_property(TARGET ${target} PROPERTY MEMREWRITE_LANG ${lang})
+    target_compile_definitions(${target} PRIVATE MR_LANG_${upper}=1)
+  endif()
+endfunction()
+
+function(_memrewrite_add_rules target sources tool lang order memory options)
+  get_target_property(home ${target} SOURCE_DIR)
+  string(SHA1 call "${sources}")
+  string(SUBSTRING ${call} 0 8 call)
+  set(helper ${target}-memrewrite-${call})
+  string(TOUPPER ${lang} upper)
+  set(language_flags -UMR_LANG_OPENCL -UMR_LANG_C -DMR_LANG_${upper}=1)
+  list(REMOVE_ITEM language_flags -UMR_LANG_${upper})
+
+  _memrewrite_take_listed_sources(${target} "${sources}" generated_headers)
+  set(outputs "")
+  foreach(source IN LISTS sources)
+    _memrewrite_add_rule("${source}")
+  endforeach()
+  if(NOT home STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+    # A rule belongs to a target of its own folder.
+    add_custom_target(${helper}-rules DEPENDS ${outputs})
+    add_dependencies(${target} ${helper}-rules)
+    get_property(earlier TARGET ${target} PROPERTY MANUALLY_ADDED_DEPENDENCIES)
+    list(REMOVE_ITEM earlier ${helper}-rules)
+    if(earlier)
+      add_dependencies(${helper}-rules ${earlier})
+    endif()
+  endif()
+  _memrewrite_add_editor_target()
+
+  # A C project cannot use the C++ linker that a runtime built alongside suggests.
+  get_directory_property(has_cxx DIRECTORY "${home}" DEFINITION CMAKE_CXX_COMPILER_LOADED)
+  get_directory_property(has_fortran DIRECTORY "${home}" DEFINITION CMAKE_Fortran_COMPILER_LOADED)
+  get_target_property(linker ${target} LINKER_LANGUAGE)
+  if(NOT has_cxx AND NOT has_fortran AND NOT linker)
+    set_property(TARGET ${target} PROPERTY LINKER_LANGUAGE C)
+  endif()
+endfunction()
+
+# Takes `sources` out of the target, in case it lists them too, and sets
+# `headers` to its generated headers, which must exist before a source is read.
+function(_memrewrite_take_listed_sources target sources headers)
+  get_property(listed TARGET ${target} PROPERTY SOURCES)
+  set(${headers} "")
+  foreach(entry IN LISTS listed)
+    cmake_path(ABSOLUTE_PATH entry BASE_DIRECTORY "${home}" NORMALIZE OUTPUT_VARIABLE path)
+    if(path IN_LIST sources)
+      list(REMOVE_ITEM listed "${entry}")
+    elseif(entry MATCHES "^[^$]*\\.(h|hh|hpp|hxx|inc|inl|def)$")
+      get_source_file_property(generated "${entry}" TARGET_DIRECTORY ${target} GENERATED)
+      if(generated)
+        list(APPEND ${headers} "${entry}")
+      endif()
+    endif()
+  endforeach()
+  set_property(TARGET ${target} PROPERTY SOURCES "${listed}")
+  set(${headers} "${${headers}}" PARENT_SCOPE)
+endfunction()
+
+# Reads the variables of _memrewrite_add_rules, and adds to its `outputs`.
+function(_memrewrite_add_rule source)
+  cmake_path(GET source FILENAME name)
+  cmake_path(GET source PARENT_PATH source_folder)
+  set(language CXX)
+  if(name MATCHES "\\.c$")
+    set(language C)
+  endif()
+  get_property(stated SOURCE "${source}" TARGET_DIRECTORY ${target} PROPERTY LANGUAGE)
+  if(stated)
+    set(language ${stated})
+  endif()
+  get_directory_property(enabled DIRECTORY "${home}" DEFINITION CMAKE_${language}_COMPILER_LOADED)
+  if(NOT enabled OR NOT language MATCHES "^(C|CXX)$")
+    message(FATAL_ERROR "memrewrite_sources: ${source} is ${language}; the project must enable "
+      "its language, and that must be C or CXX")
+  endif()
+
+  # A folder for each source keeps equal names apart, and holds no header.
+  string(SHA1 id "${source}")
+  string(SUBSTRING ${id} 0 8 id)
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}.memrewrite/${id}")
+  get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  set(output_files "${folder}/${name}")
+  if(multi_config)
+    list(TRANSFORM CMAKE_CONFIGURATION_TYPES REPLACE ".+" "${folder}/\\0/${name}"
+      OUTPUT_VARIABLE output_files)
+    string(APPEND folder "/$<CONFIG>")
+  endif()
+  set(output "${folder}/${name}")
+
+  _memrewrite_generate_job("${folder}/job.cmake")
+  if(TARGET ${tool})
+    set(program "$<TARGET_FILE:${tool}>")
+  else()
+    set(program "${tool}")
+  endif()
+  set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/RunRewriter.cmake")
+  get_property(object_depends SOURCE "${source}" TARGET_DIRECTORY ${target} PROPERTY OBJECT_DEPENDS)
+  add_custom_command(OUTPUT "${output}"
+    COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=${program}" "-DJOB=${folder}/job.cmake" -P "${script}"
+    DEPENDS "${source}" "${folder}/job.cmake" "${tool}" ${generated_headers} ${object_depends}
+    DEPFILE "${folder}/inputs.d"
+    COMMENT "Rewriting ${name} for ${target}"
+    VERBATIM)
+
+  foreach(property IN ITEMS COMPILE_DEFINITIONS COMPILE_FLAGS COMPILE_OPTIONS INCLUDE_DIRECTORIES
+      SKIP_PRECOMPILE_HEADERS)
+    get_property(value SOURCE "${source}" TARGET_DIRECTORY ${target} PROPERTY ${property})
+    set_property(SOURCE ${output_files} TARGET_DIRECTORY ${target} PROPERTY ${property} "${value}")
+  endforeach()
+  set_property(SOURCE ${output_files} TARGET_DIRECTORY ${target} APPEND
+    PROPERTY COMPILE_OPTIONS "-iquote${source_folder}" ${language_flags})
+  set_source_files_properties(${output_files} TARGET_DIRECTORY ${target} PROPERTIES
+    GENERATED ON LANGUAGE ${language} SKIP_UNITY_BUILD_INCLUSION ON)
+  set_property(TARGET ${target} APPEND PROPERTY SOURCES "${output}")
+  set(outputs ${outputs} "${output}" PARENT_SCOPE)
+endfunction()
+
+# Writes what RunRewriter.cmake needs to know. CMake touches the file only when
+# its text changes, so configuring again rewrites nothing.
+function(_memrewrite_generate_job path)
+  set(text "")
+  macro(_memrewrite_record variable)
+    string(APPEND text "set(${variable} [==[${${variable}}]==])\n")
+  endmacro()
+
+  set(arguments --lang=${lang} --order=${order} --memory=${memory} --exact-lines "${options}")
+  set(working_folder "${CMAKE_CURRENT_SOURCE_DIR}")
+  foreach(variable IN ITEMS source output language arguments working_folder)
+    _memrewrite_record(${variable})
+  endforeach()
+
+  foreach(property IN ITEMS COMPILE_DEFINITIONS COMPILE_FLAGS COMPILE_OPTIONS INCLUDE_DIRECTORIES)
+    get_property(SOURCE_${property} SOURCE "${source}" TARGET_DIRECTORY ${target} PROPERTY ${property})
+    _memrewrite_record(SOURCE_${property})
+  endforeach()
+  foreach(property IN ITEMS COMPILE_DEFINITIONS COMPILE_FEATURES COMPILE_FLAGS COMPILE_OPTIONS
+      INCLUDE_DIRECTORIES PRECOMPILE_HEADERS ${language}_STANDARD ${language}_EXTENSIONS)
+    string(REGEX REPLACE "^${language}_" "" variable ${property})
+    set(TARGET_${variable} "$<TARGET_PROPERTY:${target},${property}>")
+    _memrewrite_record(TARGET_${variable})
+  endforeach()
+  get_property(skips SOURCE "${source}" TARGET_DIRECTORY ${target} PROPERTY SKIP_PRECOMPILE_HEADERS)
+  get_target_property(disabled ${target} DISABLE_PRECOMPILE_HEADERS)
+  get_target_property(donor ${target} PRECOMPILE_HEADERS_REUSE_FROM)
+  if(skips OR disabled)
+    string(APPEND text "set(TARGET_PRECOMPILE_HEADERS)\n")
+  elseif(donor)
+    set(TARGET_PRECOMPILE_HEADERS "$<TARGET_PROPERTY:${donor},PRECOMPILE_HEADERS>")
+    _memrewrite_record(TARGET_PRECOMPILE_HEADERS)
+  endif()
+
+  set(config "$<UPPER_CASE:$<CONFIG>>")
+  _memrewrite_record(config)
+  string(TOUPPER "${CMAKE_BUILD_TYPE};${CMAKE_CONFIGURATION_TYPES}" configs)
+  set(names COMPILER COMPILER_ARG1 COMPILER_TARGET FLAGS STANDARD_DEFAULT
+    IMPLICIT_INCLUDE_DIRECTORIES)
+  foreach(each IN ITEMS ${configs})
+    list(APPEND names FLAGS_${each})
+  endforeach()
+  foreach(variable IN LISTS names)
+    get_directory_property(${variable} DIRECTORY "${home}" DEFINITION CMAKE_${language}_${variable})
+    _memrewrite_record(${variable})
+  endforeach()
+  foreach(level IN ITEMS 90 98 99 11 14 17 20 23 26)
+    get_directory_property(FEATURES_${level} DIRECTORY "${home}"
+      DEFINITION CMAKE_${language}${level}_COMPILE_FEATURES)
+    _memrewrite_record(FEATURES_${level})
+  endforeach()
+  _memrewrite_record(CMAKE_SYSROOT)
+
+  get_target_property(type ${target} TYPE)
+  set(EXPORTS_MACRO "")
+  if(type MATCHES "^(SHARED|MODULE)_")
+    get_target_property(EXPORTS_MACRO ${target} DEFINE_SYMBOL)
+    if(EXPORTS_MACRO MATCHES "-NOTFOUND$")
+      string(MAKE_C_IDENTIFIER ${target}_EXPORTS EXPORTS_MACRO)
+    endif()
+  endif()
+  _memrewrite_record(EXPORTS_MACRO)
+
+  file(GENERATE OUTPUT "${path}" CONTENT "${text}"
+    CONDITION "$<COMPILE_LANGUAGE:${language}>" TARGET ${target})
+endfunction()
+
+# A library that is never built. It puts the user's own files into
+# compile_commands.json, with the target's flags and the rewriter's settings.
+function(_memrewrite_add_editor_target)
+  get_target_property(exported ${target} EXPORT_COMPILE_COMMANDS)
+  if(NOT exported AND NOT CMAKE_EXPORT_COMPILE_COMMANDS)
+    return()
+  endif()
+  add_library(${helper} OBJECT EXCLUDE_FROM_ALL ${sources})
+  set_target_properties(${helper} PROPERTIES EXPORT_COMPILE_COMMANDS ON UNITY_BUILD OFF)
+  foreach(property IN ITEMS COMPILE_DEFINITIONS COMPILE_FEATURES COMPILE_OPTIONS
+      INCLUDE_DIRECTORIES PRECOMPILE_HEADERS)
+    set_property(TARGET ${helper} PROPERTY ${property} "$<TARGET_PROPERTY:${target},${property}>")
+  endforeach()
+  foreach(property IN ITEMS COMPILE_FLAGS C_STANDARD C_EXTENSIONS CXX_STANDARD CXX_EXTENSIONS)
+    get_property(value TARGET ${target} PROPERTY ${property})
+    set_property(TARGET ${helper} PROPERTY ${property} ${value})
+  endforeach()
+  target_compile_options(${helper} PRIVATE ${language_flags})
+  target_compile_definitions(${helper} PRIVATE
+    MR_DEFAULT_ORDER_${order}=1 MR_EDITOR_MEMORY=${memory})
+  if(options MATCHES "--cl-version[=;]([0-9.]+)")
+    target_compile_definitions(${helper} PRIVATE MR_EDITOR_CL_VERSION=${CMAKE_MATCH_1})
+  endif()
+endfunction()
+
+cmake_policy(POP)
