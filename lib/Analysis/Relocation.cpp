@@ -1,0 +1,326 @@
+#include "Relocation.h"
+#include "Declarations.h"
+#include "Syntax.h"
+#include "clang/AST/DeclFriend.h"
+
+namespace memrewrite::analysis {
+
+const IdentifierInfo *changedName(const Unit &U, Words Text, const Place &From,
+                                  const Place &To) {
+  MacroUse Macros = macrosIn(Text, From.Loc, To.Loc, U.PP);
+  if (Macros.Changed)
+    return Macros.Changed;
+  auto Differs = [&](const IdentifierInfo *Name) {
+    return llvm::any_of(
+        std::array{Scopes::Search::Ordinary, Scopes::Search::Tag},
+        [&](Scopes::Search How) {
+          Meanings Old = U.Found.Names.lookup(Name, From, How);
+          return !Old.empty() &&
+                 !means(U.Found.Names.lookup(Name, To, How), Old[0]);
+        });
+  };
+  for (size_t I = 0; I < Text.size(); ++I)
+    if (isUnqualifiedName(Text, I) && Differs(Text[I].Name))
+      return Text[I].Name;
+  auto Found = llvm::find_if(Macros.Inside, Differs);
+  return Found == Macros.Inside.end() ? nullptr : *Found;
+}
+
+std::optional<std::string> portableSpelling(const Unit &U, SourceRange Tokens,
+                                            const Place &From,
+                                            const Place &To) {
+  std::optional<std::string> Text = U.File.spellingOf(Tokens);
+  if (!Text)
+    return std::nullopt;
+  std::vector<Word> List = splitWords(*Text, U.PP);
+  if (List.empty() || changedName(U, List, From, To) ||
+      llvm::any_of(List, [](const Word &W) {
+        return W.is(tok::l_brace, tok::hash, tok::kw_auto, tok::kw___auto_type,
+                    tok::kw_decltype, tok::kw_typeof);
+      }))
+    return std::nullopt;
+  return joinWords(List);
+}
+
+/// The class that has D as a member, looking through anonymous ones and enums.
+static const RecordDecl *ownerOf(const Decl *D) {
+  const auto *Owner =
+      dyn_cast<RecordDecl>(D->getDeclContext()->getRedeclContext());
+  return Owner && Owner->isAnonymousStructOrUnion() ? ownerOf(Owner) : Owner;
+}
+
+static bool derivesFrom(const RecordDecl *Derived, const RecordDecl *Base) {
+  if (declaresSameEntity(Derived, Base))
+    return true;
+  const auto *Class = dyn_cast<CXXRecordDecl>(Derived);
+  return Class && Class->hasDefinition() &&
+         llvm::any_of(Class->bases(), [&](const CXXBaseSpecifier &Direct) {
+           const RecordDecl *Next = Direct.getType()->getAsRecordDecl();
+           return Next ? !Next->isDependentContext() && derivesFrom(Next, Base)
+                       : declaresSameEntity(classOf(Direct.getType()), Base);
+         });
+}
+
+static bool isFriend(const DeclContext *Scope, const CXXRecordDecl *Class) {
+  const auto *Named = dyn_cast<NamedDecl>(Scope);
+  // By name, which covers templates and their specializations.
+  return Named && llvm::any_of(Class->friends(), [&](const FriendDecl *Entry) {
+           const NamedDecl *Friend = Entry->getFriendDecl();
+           if (const TypeSourceInfo *Type = Entry->getFriendType())
+             Friend = classOf(Type->getType());
+           return Friend && Friend->getDeclName() == Named->getDeclName();
+         });
+}
+
+static bool isAccessible(const NamedDecl *Member, const DeclContext *Use) {
+  const auto *Owner = dyn_cast_or_null<CXXRecordDecl>(ownerOf(Member));
+  AccessSpecifier Access = Member->getAccess();
+  if (!Owner || (Access != AS_private && Access != AS_protected))
+    return true;
+  for (; Use; Use = Use->getParent()) {
+    const auto *Class = dyn_cast<CXXRecordDecl>(Use);
+    if (isFriend(Use, Owner) ||
+        (Class && (Access == AS_protected ? derivesFrom(Class, Owner)
+                                          : declaresSameEntity(Class, Owner))))
+      return true;
+  }
+  return false;
+}
+
+static std::optional<std::pair<unsigned, unsigned>>
+positionOf(const NamedDecl *TemplateParameter) {
+  if (const auto *Type = dyn_cast<TemplateTypeParmDecl>(TemplateParameter))
+    return std::pair(Type->getDepth(), Type->getIndex());
+  if (const auto *Value = dyn_cast<NonTypeTemplateParmDecl>(TemplateParameter))
+    return std::pair(Value->getDepth(), Value->getIndex());
+  return std::nullopt;
+}
+
+namespace {
+
+/// Finds for each name of an extent the text that means it at the use.
+class Mover {
+public:
+  Mover(Unit &U, Captures &Lambdas, const Target &To, Relocated &Result)
+      : U(U), Lambdas(Lambdas), To(To), Result(Result) {}
+
+  std::string spell(const BoundName &Bound);
+
+private:
+  std::string refuse(const NamedDecl *Culprit, const Twine &Obstacle);
+  std::string refuseHidden(const NamedDecl *D);
+  bool isVisible(const NamedDecl *D,
+                 Scopes::Search How = Scopes::Search::Ordinary) const {
+    return D->getIdentifier() &&
+           means(U.Found.Names.lookup(D->getIdentifier(), To.At, How), D);
+  }
+  std::string self();
+  std::string local(const ValueDecl *D);
+  std::string member(const NamedDecl *D, const RecordDecl *Owner);
+  std::string qualified(const NamedDecl *D);
+  std::string templateParameter(const NamedDecl *D);
+  std::string templateArgument(const NamedDecl *D, const CXXRecordDecl *Class);
+
+  Unit &U;
+  Captures &Lambdas;
+  const Target &To;
+  Relocated &Result;
+};
+
+} // namespace
+
+std::string Mover::refuse(const NamedDecl *Culprit, const Twine &Obstacle) {
+  if (Result.Obstacle.empty()) {
+    Result.Obstacle = Obstacle.str();
+    Result.Culprit = Culprit;
+  }
+  return "";
+}
+
+std::string Mover::refuseHidden(const NamedDecl *D) {
+  if (!D->getIdentifier())
+    return refuse(D, "it names a parameter that has no name here");
+  Meanings Instead = U.Found.Names.lookup(D->getIdentifier(), To.At);
+  if (Instead.empty())
+    return refuse(D, quote(D) + " is not in scope");
+  return refuse(Instead[0], quote(D) + " is hidden by another declaration");
+}
+
+std::string Mover::self() {
+  if (!To.Object || isa<CXXThisExpr>(To.Object)) {
+    Lambdas.need(nullptr, To.At.Context);
+    return "this";
+  }
+  return (To.IsArrow ? "(&*" : "(&") + To.ObjectText + ")";
+}
+
+std::string Mover::local(const ValueDecl *D) {
+  // A prototype's parameter is the definition's at the same position.
+  const auto *Parameter = dyn_cast<ParmVarDecl>(D);
+  const auto *Function = dyn_cast<FunctionDecl>(To.Declared->getDeclContext());
+  if (Parameter && isa<ParmVarDecl>(To.Declared) && Function &&
+      D->getDeclContext() != Function &&
+      declaresSameEntity(cast<Decl>(D->getDeclContext()),
+                         patternOf(Function)) &&
+      Parameter->getFunctionScopeIndex() < Function->getNumParams())
+    D = Function->getParamDecl(Parameter->getFunctionScopeIndex());
+  if (!isVisible(D))
+    return refuseHidden(D);
+  Lambdas.need(D, To.At.Context);
+  return D->getNameAsString();
+}
+
+std::string Mover::qualified(const NamedDecl *D) {
+  if (!U.isCxx() || D->getParentFunctionOrMethod() ||
+      U.SM.isBeforeInTranslationUnit(
+          U.SM.getExpansionLoc(To.At.Loc),
+          U.SM.getExpansionLoc(D->getCanonicalDecl()->getLocation())))
+    return refuseHidden(D);
+  Result.NeedsInstantiation |= D->getDeclContext()->isDependentContext();
+  PrintingPolicy Policy = U.AST.getPrintingPolicy();
+  Policy.SuppressUnwrittenScope = true;
+  std::string Text = "::";
+  llvm::raw_string_ostream Stream(Text);
+  D->printQualifiedName(Stream, Policy);
+  return Text;
+}
+
+std::string Mover::member(const NamedDecl *D, const RecordDecl *Owner) {
+  if (!isAccessible(D, To.At.Context))
+    return refuse(D,
+                  quote(D) + " is " +
+                      (D->getAccess() == AS_private ? "private" : "protected"));
+  const NamedDecl *Value = D->getAsFunction() ? D->getAsFunction() : D;
+  bool NeedsObject =
+      isa<FieldDecl, IndirectFieldDecl>(Value) || Value->isCXXInstanceMember();
+  bool IsSibling = To.Class && derivesFrom(To.Class, Owner);
+  if (!NeedsObject && (!IsSibling || !isa<ValueDecl>(Value) || isVisible(D)))
+    return isVisible(D) ? D->getNameAsString() : qualified(D);
+  if (!IsSibling && isa<FieldDecl>(To.Declared))
+    return refuse(D, quote(D) + " is a member of another object");
+
+  std::string Name = D->getNameAsString();
+  if (IsSibling && !means(lookupIn(To.Class, D->getIdentifier()), D))
+    Name = (Owner->getName() + "::" + Name).str();
+  if (To.Object)
+    return To.ObjectText + (To.IsArrow ? "->" : ".") + Name;
+  const auto *Method =
+      dyn_cast_or_null<CXXMethodDecl>(To.At.Context->getNonClosureAncestor());
+  for (const DeclContext *Scope = To.At.Context;
+       Method && Method->getParent()->isLambda();
+       Method = dyn_cast<CXXMethodDecl>(Scope))
+    Scope = Method->getParent()->getParent();
+  if (!Method || Method->isStatic())
+    return refuse(D, quote(D) + " is a member, and there is no object");
+  Lambdas.need(nullptr, To.At.Context);
+  return isVisible(D) ? Name : "this->" + Name;
+}
+
+/// Outside its class, a template parameter is known only by its argument.
+std::string Mover::templateArgument(const NamedDecl *D,
+                                    const CXXRecordDecl *Class) {
+  unsigned Index = positionOf(D)->second;
+  bool IsType = isa<TemplateTypeParmDecl>(D);
+  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class);
+  bool IsPartial =
+      isa<ClassTemplatePartialSpecializationDecl>(patternOf(Class));
+
+  const ValueDecl *Holder = To.Object ? namedBy(To.Object) : nullptr;
+  TypeLoc Base = Holder ? writtenTypeOf(asDeclared(Holder)).Base : TypeLoc();
+  if (auto Written = Base ? Base.getAsAdjusted<TemplateSpecializationTypeLoc>()
+                          : TemplateSpecializationTypeLoc();
+      Written && !IsPartial && Index < Written.getNumArgs() &&
+      !Written.getTypePtr()->isTypeAlias() && !D->isParameterPack()) {
+    const TemplateDecl *Template =
+        Written.getTypePtr()->getTemplateName().getAsTemplateDecl();
+    if (Template &&
+        declaresSameEntity(Template->getTemplatedDecl(), patternOf(Class)))
+      if (std::optional<std::string> Text =
+              portableSpelling(U, Written.getArgLoc(Index).getSourceRange(),
+                               U.Found.Names.placeOf(Holder), To.At))
+        return IsType ? *Text : "(" + *Text + ")";
+  }
+
+  if (!Instance || Class->isDependentContext()) {
+    Result.NeedsInstantiation = true;
+    return "";
+  }
+  const TemplateArgumentList &Given = Instance->getTemplateInstantiationArgs();
+  if (Index >= Given.size() || D->isParameterPack())
+    return refuseHidden(D);
+  std::string Text;
+  llvm::raw_string_ostream Stream(Text);
+  Given[Index].print(U.AST.getPrintingPolicy(), Stream, /*IncludeType=*/true);
+  return IsType ? Text : "(" + Text + ")";
+}
+
+std::string Mover::templateParameter(const NamedDecl *D) {
+  // The class whose parameter it is, if the use is outside that class.
+  for (const DeclContext *Scope = To.Declared->getDeclContext();
+       Scope && !Scope->Encloses(To.At.Context); Scope = Scope->getParent())
+    if (const auto *Class = dyn_cast<CXXRecordDecl>(Scope))
+      if (const auto *List = patternOf(Class)->getDescribedTemplateParams();
+          List && llvm::is_contained(*List, D))
+        return templateArgument(D, Class);
+  // Each declaration of a template may call its parameters differently.
+  for (const NamedDecl *Here : templateParametersAt(To.At))
+    if (positionOf(Here) == positionOf(D))
+      return isVisible(Here) ? Here->getNameAsString() : refuseHidden(Here);
+  return refuseHidden(D);
+}
+
+std::string Mover::spell(const BoundName &Bound) {
+  if (Bound.Means.empty())
+    return self();
+  const NamedDecl *D = Bound.Means[0];
+  if (positionOf(D))
+    return templateParameter(D);
+  if (const RecordDecl *Owner = ownerOf(D);
+      Owner && (U.isCxx() || isa<FieldDecl, IndirectFieldDecl>(D)))
+    return member(D, Owner);
+  if (isa<VarDecl, BindingDecl>(D) && D->getParentFunctionOrMethod())
+    return local(cast<ValueDecl>(D));
+  return isVisible(D, Bound.How) ? Bound.Name->getName().str() : qualified(D);
+}
+
+Relocated relocate(Unit &U, Captures &Lambdas, const ExtentList &List,
+                   const Extent &Moved, const Target &To) {
+  Relocated Result;
+  Result.Value.IsPostfix = Moved.IsPostfix;
+  Mover Names(U, Lambdas, To, Result);
+  llvm::SmallDenseMap<const IdentifierInfo *, std::string> Renamed;
+  for (const BoundName &Bound : Moved.Names)
+    if (std::string Text = Names.spell(Bound); Text != Bound.Name->getName())
+      Renamed[Bound.Name] = Text;
+
+  // Keep the user's macros, unless they changed or hold a name that must.
+  SourceLocation From = List.Where.getBegin();
+  Words Text = Moved.Written;
+  MacroUse Macros = macrosIn(Text, From, To.At.Loc, U.PP);
+  if (Text.empty() || Macros.Changed ||
+      llvm::any_of(Renamed, [&](const auto &Entry) {
+        return Macros.AnyFunctionLike || Macros.Inside.contains(Entry.first);
+      })) {
+    Text = Moved.Expanded;
+    const IdentifierInfo *Changed =
+        macrosIn(Text, From, To.At.Loc, U.PP).Changed;
+    if (Changed && Result.Obstacle.empty())
+      Result.Obstacle = quote(Changed->getName()) + " has become a macro";
+  }
+
+  std::string &Out = Result.Value.Text;
+  for (size_t I = 0; I < Text.size(); ++I) {
+    if (I > 0 && Text[I - 1].end() != Text[I].Offset)
+      Out += ' ';
+    auto Entry = isUnqualifiedName(Text, I) || Text[I].is(tok::kw_this)
+                     ? Renamed.find(Text[I].Name)
+                     : Renamed.end();
+    // `a?b:` and `::c` must not run together.
+    if (Entry != Renamed.end() && !Out.empty() && Out.back() == ':')
+      Out += ' ';
+    Out += Entry == Renamed.end() ? Text[I].Text : StringRef(Entry->second);
+  }
+  return Result;
+}
+
+} // namespace memrewrite::analysis
