@@ -22,8 +22,6 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-Wall -Wextra $<$<BOOL:${MEMREWRITE_WERROR}>:-Werror>)
-# Inside a project that names no build type, the copy loops must still be fast.
-add_compile_options($<$<CONFIG:>:-O2>)
 
 # The build folder is laid out like an installation, so that the rewriter finds
 # the headers and libraries beside itself in both. The generator expressions

@@ -5,6 +5,15 @@
 
 namespace memrewrite {
 
+/// Bodies often need macros that the program supplies only at run time. Then
+/// the signatures must do.
+static std::unique_ptr<ParsedFile> parseKernels(const Command &How) {
+  auto Whole = ParsedFile::parse(How, {.Quiet = true});
+  if (!Whole || !Whole->hasErrors())
+    return Whole;
+  return ParsedFile::parse(How, {.SkipBodies = true});
+}
+
 Inspection inspect(const Command &How, const Settings &Options,
                    llvm::ArrayRef<std::string> Kernels,
                    std::optional<llvm::StringRef> Text) {
@@ -19,9 +28,7 @@ Inspection inspect(const Command &How, const Settings &Options,
   AnalysisOptions Inputs{Options, {}, File->skipped()};
   std::vector<std::unique_ptr<ParsedFile>> KernelFiles;
   for (const std::string &Path : Kernels) {
-    // Bodies often need macros that the program supplies only at run time.
-    auto Parsed = ParsedFile::parse(commandForKernels(Path, How),
-                                    {std::nullopt, /*SkipBodies=*/true});
+    auto Parsed = parseKernels(commandForKernels(Path, How));
     if (!Parsed || Parsed->hasErrors()) {
       Result.HasErrors = true;
       continue;

@@ -124,7 +124,7 @@ std::unique_ptr<ParsedFile> ParsedFile::parse(const Command &How,
         How.File, llvm::MemoryBuffer::getMemBufferCopy(*Options.Text, How.File)
                       .release());
 
-  connect(Compiler, Files);
+  connect(Compiler, Files, Options.Quiet ? &File->Silence : nullptr);
   File->HasBegun = Compiler.createTarget() &&
                    File->Action.BeginSourceFile(
                        Compiler, Compiler.getFrontendOpts().Inputs.front());

@@ -10,8 +10,10 @@ namespace memrewrite {
 
 struct ParseOptions {
   /// Stands in for the file's own text.
-  std::optional<llvm::StringRef> Text;
+  std::optional<llvm::StringRef> Text = std::nullopt;
   bool SkipBodies = false;
+  /// Keeps errors in the text from being printed.
+  bool Quiet = false;
 };
 
 class ParsedFile {
@@ -33,6 +35,7 @@ private:
   class Recorder;
   ParsedFile() = default;
 
+  clang::IgnoringDiagConsumer Silence;
   clang::CompilerInstance Compiler;
   clang::SyntaxOnlyAction Action;
   bool HasBegun = false;

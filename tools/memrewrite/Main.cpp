@@ -27,6 +27,13 @@ public:
   }
 };
 
+/// Names an option with one letter. Named the usual way, it could be grouped,
+/// and a misspelt --inplace would be read as -i and more.
+struct Letter {
+  StringRef Name;
+  void apply(cl::Option &Option) const { Option.ArgStr = Name; }
+};
+
 struct Options {
   using Switch = cl::opt<bool>;
   using Text = cl::opt<std::string>;
@@ -58,13 +65,14 @@ struct Options {
                     cl::desc("Give every generated line its macro's number")};
 
   cl::OptionCategory Files{"Files"};
-  Text OutputFile{"o", cl::value_desc("FILE"), cl::cat(Files),
+  Text OutputFile{Letter{"o"}, cl::value_desc("FILE"), cl::cat(Files),
                   cl::desc("Write to FILE (default: standard output)")};
   Text OutputDirectory{
       "output-dir", cl::value_desc("DIR"), cl::cat(Files),
       cl::desc("Write each file into DIR, under its own name")};
-  Switch InPlace{"i", cl::cat(Files), cl::desc("Overwrite the input files")};
-  Text BuildDirectory{"p", cl::value_desc("DIR"), cl::cat(Files),
+  Switch InPlace{Letter{"i"}, cl::cat(Files),
+                 cl::desc("Overwrite the input files")};
+  Text BuildDirectory{Letter{"p"}, cl::value_desc("DIR"), cl::cat(Files),
                       cl::desc("Take flags from DIR/compile_commands.json")};
   Text DepFile{"depfile", cl::value_desc("FILE"), cl::cat(Files),
                cl::desc("Write dependencies for Make or Ninja")};
