@@ -21,9 +21,11 @@ lint '*.c' '*.cpp' '*.h' -- clang-format-19 --dry-run --Werror
 lint '*.py' '*lit.local.cfg' -- flake8
 lint 'utils/*.py' -- mypy --strict
 lint '*.sh' .ci/run -- shellcheck
+
 echo "== clang-tidy-19"
-run-clang-tidy-19 -quiet -p build -j "$(nproc)" "^$PWD/(lib|tools|test|utils)/" >build/clang-tidy.log 2>&1 || {
-  grep -Ev '^(\[|$)|warnings? generated' build/clang-tidy.log
+utils/tidy_commands.py build
+run-clang-tidy-19 -quiet -p build/tidy -j "$(nproc)" >build/tidy/log 2>&1 || {
+  grep -Ev '^(\[|$)|warnings? generated' build/tidy/log
   status=1
 }
 exit $status
