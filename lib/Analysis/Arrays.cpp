@@ -1,6 +1,7 @@
 #include "Arrays.h"
 #include "Effects.h"
 #include "Relocation.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace memrewrite::analysis {
 namespace {
@@ -188,6 +189,9 @@ std::string ArrayReader::elementType() const {
                          Held.Element.getUnqualifiedType()) ||
       Spelled.getType().isConstQualified())
     return "";
+  if (const TagDecl *Tag = Held.Element->getAsTagDecl();
+      Tag && !Tag->getIdentifier() && !Held.Element->getAs<TypedefType>())
+    return "";
   // In another instantiation the same words may stand for a const type.
   if (!isa<ParmVarDecl>(To.Declared) && !Spelled.getAs<BuiltinTypeLoc>())
     for (const DeclContext *Scope = To.Declared->getDeclContext(); Scope;
@@ -282,7 +286,25 @@ static void findObject(Reader &R, const clang::Expr *Name, Target &To) {
 
 const ValueDecl *annotatedBy(Reader &R, const clang::Expr *E) {
   const ValueDecl *Named = declarationOf(E);
+  llvm::SaveAndRestore AtUse(R.U.Report.Use, E->getSourceRange());
   return Named && R.Declared.shapeOf(Named) ? Named : nullptr;
+}
+
+const clang::Expr *withoutIndirection(Reader &R, const clang::Expr *E) {
+  const auto *Unary = dyn_cast<UnaryOperator>(bare(E));
+  if (!Unary || Unary->getOpcode() != UO_Deref)
+    return E;
+  const clang::Expr *Pointer = bare(Unary->getSubExpr());
+  const ValueDecl *Named = annotatedBy(R, Pointer);
+  const Shape *Annotated = Named ? R.Declared.shapeOf(Named) : nullptr;
+  if (!Annotated || !Annotated->Extents)
+    return E;
+  Layout Held = layoutOf(Named, Named->getType());
+  size_t Rank = Annotated->Extents->Extents.size();
+  return Held.Is == Form::Pointer && !Held.Dimensions.empty() &&
+                 (Rank == 0 || Rank == Held.Dimensions.size())
+             ? Pointer
+             : E;
 }
 
 static bool isNameOfArray(Reader &R, const clang::Expr *Name,
@@ -305,6 +327,7 @@ static bool isNameOfArray(Reader &R, const clang::Expr *Name,
 
 std::optional<NamedArray> readArray(Reader &R, const clang::Expr *Name,
                                     const Marker &User, const Place &At) {
+  Name = withoutIndirection(R, Name);
   Target To;
   To.Declared = declarationOf(Name);
   To.At = At;
@@ -317,9 +340,8 @@ std::optional<NamedArray> readArray(Reader &R, const clang::Expr *Name,
   if (!isNameOfArray(R, Name, User, To))
     return std::nullopt;
 
-  R.U.Report.Use = Name->getSourceRange();
-  const Shape *Annotated = R.Declared.shapeOf(To.Declared);
-  R.U.Report.Use = {};
+  const Shape *Annotated =
+      annotatedBy(R, Name) ? R.Declared.shapeOf(To.Declared) : nullptr;
   if (!Annotated)
     R.Declared.refuseUnannotated(To.Declared, Name->getSourceRange(),
                                  User.Name);

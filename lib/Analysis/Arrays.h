@@ -15,6 +15,8 @@ struct NamedArray {
 /// The array that Name, an argument of User, names. The texts are valid at At.
 std::optional<NamedArray> readArray(Reader &R, const clang::Expr *Name,
                                     const Marker &User, const Place &At);
+/// The `a` of `*a`, if that is all of an annotated `T (*a)[N]`. Otherwise E.
+const clang::Expr *withoutIndirection(Reader &R, const clang::Expr *E);
 /// The annotated declaration that E names, if it names one.
 const ValueDecl *annotatedBy(Reader &R, const clang::Expr *E);
 /// Refuses, with a remark to add to, if User would write const elements.

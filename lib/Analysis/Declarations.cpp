@@ -37,12 +37,36 @@ const ValueDecl *asDeclared(const ValueDecl *D) {
   return D;
 }
 
-static Annotations gather(const Unit &U, const ValueDecl *D) {
+/// Two declarations may spell the extents differently, but not the rank or
+/// order.
+static void checkAgreement(Unit &U, const Annotation &Used,
+                           const Annotation &Other) {
+  auto RankOf = [&](const Annotation &Note) -> size_t {
+    std::string Text = Note.Expanded.str();
+    // Commas may belong to a template.
+    return Text.empty() || Note.Expanded.contains('<')
+               ? 0
+               : splitAtCommas(splitWords(Text, U.PP)).size();
+  };
+  size_t Rank = RankOf(Used), OtherRank = RankOf(Other);
+  if (Used.Name != Other.Name || (Rank && OtherRank && Rank != OtherRank))
+    U.Report(Mistake::RepeatedAnnotation, Used.Where,
+             "another declaration gives this array a different rank or order")
+        .note(Other.Where, "the other is here");
+}
+
+static Annotations gather(Unit &U, const ValueDecl *D) {
   Annotations All;
   auto Add = [&](const Decl *Carrier, const Place &At) {
-    for (const Annotation &Note : annotationsOn(Carrier, U.SM))
-      if (std::optional<Placed> &Slot = All.slotFor(Note.Name); !Slot)
+    for (const Annotation &Note : annotationsOn(Carrier, U.SM)) {
+      std::optional<Placed> &Slot = All.slotFor(Note.Name);
+      if (!Slot)
         Slot = {Note, At};
+      else if (&Slot == &All.Array && Slot->At.Loc != At.Loc &&
+               U.SM.isBeforeInTranslationUnit(Note.Where.getBegin(),
+                                              Slot->Note.Where.getBegin()))
+        checkAgreement(U, Slot->Note, Note);
+    }
   };
   const ValueDecl *Written = asDeclared(D);
   const FunctionDecl *Function = functionOf(Written);

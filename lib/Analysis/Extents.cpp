@@ -127,18 +127,18 @@ void ExtentParser::expect(tok::TokenKind Kind) {
 }
 
 void ExtentParser::refuseBytes(Words Product, Words Factor) {
-  Remark Made = refuse(Mistake::ExtentCountsBytes, Factor,
-                       "this extent counts bytes, but extents count elements");
-  Words Written = U.File.argumentsOf(List.Where);
-  auto IsSizeof = [](const Word &W) { return W.is(tok::kw_sizeof); };
   Words Shown = inFile(Factor);
   // The operand may be spelled with a macro.
-  if (Shown.empty() && llvm::count_if(Tokens, IsSizeof) == 1 &&
-      llvm::count_if(Written, IsSizeof) == 1) {
-    Words Rest = Written.drop_until(IsSizeof);
-    if (Rest.size() > 1 && Rest[1].is(tok::l_paren))
-      Shown = Rest.take_front(closerOf(Rest, 1) + 1);
+  if (Words Keyword = inFile(Factor.take_front(2));
+      Shown.empty() && !Keyword.empty() && Keyword[1].is(tok::l_paren)) {
+    Words Rest(Keyword.begin(), U.File.argumentsOf(List.Where).end());
+    Shown = Rest.take_front(closerOf(Rest, 1) + 1);
   }
+  List.Is = ExtentList::Outcome::Refused;
+  Remark Made =
+      U.Report(Mistake::ExtentCountsBytes,
+               Shown.empty() ? List.Where : U.File.tokensOf(Shown),
+               "this extent counts bytes, but extents count elements");
   if (Shown.empty())
     return;
   // The annotation's own parentheses are around Shown.

@@ -142,9 +142,9 @@ bool LaunchReader::checkNotHostArray(const clang::Expr *E) {
   // A C function can follow a host pointer, and a kernel cannot.
   if (E->getType()->isPointerType())
     Name = U.isForOpenCL() ? pointedInto(E) : uncast(E);
-  U.Report.Use = E->getSourceRange();
+
   const ValueDecl *Array = annotatedBy(R, Name);
-  U.Report.Use = {};
+
   if (!Array) {
     if (!U.isForOpenCL() || !E->getType()->isArrayType())
       return true;

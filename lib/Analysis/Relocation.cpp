@@ -5,43 +5,6 @@
 
 namespace memrewrite::analysis {
 
-const IdentifierInfo *changedName(const Unit &U, Words Text, const Place &From,
-                                  const Place &To) {
-  MacroUse Macros = macrosIn(Text, From.Loc, To.Loc, U.PP);
-  if (Macros.Changed)
-    return Macros.Changed;
-  auto Differs = [&](const IdentifierInfo *Name) {
-    return llvm::any_of(
-        std::array{Scopes::Search::Ordinary, Scopes::Search::Tag},
-        [&](Scopes::Search How) {
-          Meanings Old = U.Found.Names.lookup(Name, From, How);
-          return !Old.empty() &&
-                 !means(U.Found.Names.lookup(Name, To, How), Old[0]);
-        });
-  };
-  for (size_t I = 0; I < Text.size(); ++I)
-    if (isUnqualifiedName(Text, I) && Differs(Text[I].Name))
-      return Text[I].Name;
-  auto Found = llvm::find_if(Macros.Inside, Differs);
-  return Found == Macros.Inside.end() ? nullptr : *Found;
-}
-
-std::optional<std::string> portableSpelling(const Unit &U, SourceRange Tokens,
-                                            const Place &From,
-                                            const Place &To) {
-  std::optional<std::string> Text = U.File.spellingOf(Tokens);
-  if (!Text)
-    return std::nullopt;
-  std::vector<Word> List = splitWords(*Text, U.PP);
-  if (List.empty() || changedName(U, List, From, To) ||
-      llvm::any_of(List, [](const Word &W) {
-        return W.is(tok::l_brace, tok::hash, tok::kw_auto, tok::kw___auto_type,
-                    tok::kw_decltype, tok::kw_typeof);
-      }))
-    return std::nullopt;
-  return joinWords(List);
-}
-
 /// The class that has D as a member, looking through anonymous ones and enums.
 static const RecordDecl *ownerOf(const Decl *D) {
   const auto *Owner =
@@ -85,6 +48,44 @@ static bool isAccessible(const NamedDecl *Member, const DeclContext *Use) {
       return true;
   }
   return false;
+}
+
+const IdentifierInfo *changedName(const Unit &U, Words Text, const Place &From,
+                                  const Place &To) {
+  MacroUse Macros = macrosIn(Text, From.Loc, To.Loc, U.PP);
+  if (Macros.Changed)
+    return Macros.Changed;
+  auto Differs = [&](const IdentifierInfo *Name) {
+    return llvm::any_of(
+        std::array{Scopes::Search::Ordinary, Scopes::Search::Tag},
+        [&](Scopes::Search How) {
+          Meanings Old = U.Found.Names.lookup(Name, From, How);
+          return !Old.empty() &&
+                 !(means(U.Found.Names.lookup(Name, To, How), Old[0]) &&
+                   isAccessible(Old[0], To.Context));
+        });
+  };
+  for (size_t I = 0; I < Text.size(); ++I)
+    if (isUnqualifiedName(Text, I) && Differs(Text[I].Name))
+      return Text[I].Name;
+  auto Found = llvm::find_if(Macros.Inside, Differs);
+  return Found == Macros.Inside.end() ? nullptr : *Found;
+}
+
+std::optional<std::string> portableSpelling(const Unit &U, SourceRange Tokens,
+                                            const Place &From,
+                                            const Place &To) {
+  std::optional<std::string> Text = U.File.spellingOf(Tokens);
+  if (!Text)
+    return std::nullopt;
+  std::vector<Word> List = splitWords(*Text, U.PP);
+  if (List.empty() || changedName(U, List, From, To) ||
+      llvm::any_of(List, [](const Word &W) {
+        return W.is(tok::l_brace, tok::hash, tok::kw_auto, tok::kw___auto_type,
+                    tok::kw_decltype, tok::kw_typeof);
+      }))
+    return std::nullopt;
+  return joinWords(List);
 }
 
 static std::optional<std::pair<unsigned, unsigned>>
@@ -162,8 +163,13 @@ std::string Mover::local(const ValueDecl *D) {
       D->getDeclContext() != Function &&
       declaresSameEntity(cast<Decl>(D->getDeclContext()),
                          patternOf(Function)) &&
-      Parameter->getFunctionScopeIndex() < Function->getNumParams())
-    D = Function->getParamDecl(Parameter->getFunctionScopeIndex());
+      Parameter->getFunctionScopeIndex() <
+          patternOf(Function)->getNumParams()) {
+    D = patternOf(Function)->getParamDecl(Parameter->getFunctionScopeIndex());
+    for (const ParmVarDecl *Instantiated : Function->parameters())
+      if (asDeclared(Instantiated) == D)
+        D = Instantiated;
+  }
   if (!isVisible(D))
     return refuseHidden(D);
   Lambdas.need(D, To.At.Context);

@@ -6,7 +6,14 @@ constexpr unsigned StillOpen = ~0U;
 
 bool means(const Meanings &Found, const NamedDecl *D) {
   auto IsD = [&](const NamedDecl *Other) {
-    return declaresSameEntity(Other, D);
+    // `size_t` and `std::size_t` are two declarations of one type.
+    const auto *Alias = dyn_cast<TypedefNameDecl>(D);
+    const auto *OtherAlias = dyn_cast<TypedefNameDecl>(Other);
+    return declaresSameEntity(Other, D) ||
+           (Alias && OtherAlias && Alias->getDeclContext()->isFileContext() &&
+            OtherAlias->getDeclContext()->isFileContext() &&
+            Alias->getUnderlyingType().getCanonicalType() ==
+                OtherAlias->getUnderlyingType().getCanonicalType());
   };
   return llvm::any_of(Found, IsD) &&
          llvm::all_of(Found, [&](const NamedDecl *Other) {

@@ -32,6 +32,7 @@ private:
   void visitLambda(const LambdaExpr *Lambda);
   void visit(const Stmt *S);
   void visitParts(const Stmt *S);
+  void visitChain(const BinaryOperator *Last);
   bool visitBlock(const SwitchStmt *Switch);
   bool standsAsStatement(const Marker &Mark) const;
   Site &addSite(Marker Mark);
@@ -250,6 +251,10 @@ static bool holdsAsStatement(const Stmt *Parent, const Stmt *Child) {
     return Child == For->getBody();
   if (const auto *For = dyn_cast<CXXForRangeStmt>(Parent))
     return Child == For->getBody();
+  // By number, as the header of OpenMP's statements is slow to compile.
+  if (Parent->getStmtClass() >= Stmt::firstOMPExecutableDirectiveConstant &&
+      Parent->getStmtClass() <= Stmt::lastOMPExecutableDirectiveConstant)
+    return true;
   return isa<CompoundStmt, WhileStmt, DoStmt, SwitchCase, LabelStmt,
              AttributedStmt, CapturedStmt>(Parent);
 }
@@ -320,10 +325,25 @@ bool Surveyor::visitBlock(const SwitchStmt *Switch) {
   return true;
 }
 
+/// Without recursion: generated code has sums of many thousands of terms.
+void Surveyor::visitChain(const BinaryOperator *Last) {
+  SmallVector<const clang::Expr *> Operands{Last->getRHS()};
+  while (const auto *Earlier = dyn_cast<BinaryOperator>(Last->getLHS())) {
+    noteEffects(Earlier);
+    Operands.push_back(Earlier->getRHS());
+    Last = Earlier;
+  }
+  visit(Last->getLHS());
+  for (const clang::Expr *Operand : llvm::reverse(Operands))
+    visit(Operand);
+}
+
 void Surveyor::visitParts(const Stmt *S) {
   Ancestors.push_back(S);
   if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
     visitLambda(Lambda);
+  else if (const auto *Binary = dyn_cast<BinaryOperator>(S))
+    visitChain(Binary);
   else
     forEachChild(S, [&](const Stmt *Child) { visit(Child); });
   Ancestors.pop_back();

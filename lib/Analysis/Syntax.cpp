@@ -164,19 +164,22 @@ void forEachChild(const Stmt *S, function_ref<void(const Stmt *)> Visit) {
     llvm::for_each(S->children(), VisitIfSet);
 }
 
-static void walkBelow(const Stmt *S, SmallVectorImpl<const Stmt *> &Ancestors,
-                      function_ref<bool(const Stmt *, Path)> Visit) {
-  if (!Visit(S, Ancestors))
-    return;
-  Ancestors.push_back(S);
-  forEachChild(S,
-               [&](const Stmt *Child) { walkBelow(Child, Ancestors, Visit); });
-  Ancestors.pop_back();
-}
-
+// Without recursion: generated code has sums of many thousands of terms.
 void walk(const Stmt *Root, function_ref<bool(const Stmt *, Path)> Visit) {
   SmallVector<const Stmt *, 32> Ancestors;
-  walkBelow(Root, Ancestors, Visit);
+  SmallVector<std::pair<const Stmt *, size_t>, 32> Pending{{Root, 0}};
+  while (!Pending.empty()) {
+    auto [S, Depth] = Pending.pop_back_val();
+    Ancestors.truncate(Depth);
+    if (!Visit(S, Ancestors))
+      continue;
+    Ancestors.push_back(S);
+    size_t First = Pending.size();
+    forEachChild(S, [&](const Stmt *Child) {
+      Pending.emplace_back(Child, Ancestors.size());
+    });
+    std::reverse(Pending.begin() + First, Pending.end());
+  }
 }
 
 const Stmt *findBelow(const Stmt *Root, function_ref<bool(const Stmt *)> Test) {

@@ -23,6 +23,9 @@ public:
   void read();
 
 private:
+  std::string identityOfArray(const Marker &Mark) {
+    return identityOf(withoutIndirection(R, Mark.Arguments[0]), U.AST);
+  }
   void readRoleOptions(RoleUse &Read);
   void checkElements(const RoleUse &Read);
   std::optional<RoleUse> readRole(const Site &S);
@@ -121,7 +124,7 @@ std::optional<RoleUse> UseReader::readRole(const Site &S) {
   if (!R.hasArguments(Mark, 1, SIZE_MAX, "a, options..."))
     return std::nullopt;
   const clang::Expr *Name = Mark.Arguments[0];
-  UsesOfArray.try_emplace(identityOf(Name, U.AST));
+  UsesOfArray.try_emplace(identityOfArray(Mark));
   std::optional<NamedArray> Named;
   if (checkKnownBeforeLoop(R, S, Name))
     Named = readArray(R, Name, Mark, S.Loop->At);
@@ -174,17 +177,15 @@ void UseReader::merge(unsigned Index, const RoleUse &Read,
 }
 
 void UseReader::makeUses(ArrayRef<RoleUse> Roles) {
-  auto IdentityOf = [&](const RoleUse &Read) {
-    return identityOf(Read.At->Mark.Arguments[0], U.AST);
-  };
+
   llvm::StringSet<> Written;
   for (const RoleUse &Read : Roles)
     if (Read.Wanted.Does != Role::In && Read.Wanted.Does != Role::Whole)
-      Written.insert(IdentityOf(Read));
+      Written.insert(identityOfArray(Read.At->Mark));
 
   llvm::StringMap<std::pair<unsigned, const RoleUse *>> Chunks;
   for (const RoleUse &Read : Roles) {
-    std::string Identity = IdentityOf(Read);
+    std::string Identity = identityOfArray(Read.At->Mark);
     std::string Chunk = Read.Wanted.Does == Role::Whole
                             ? " whole " + Read.Options
                         : Written.contains(Identity) ? ""
@@ -241,7 +242,7 @@ std::optional<Mention> UseReader::readMeasure(const Marker &Mark) {
     return std::nullopt;
   const clang::Expr *Name = Mark.Arguments[0];
   std::string Text = R.text(Name).Text;
-  auto Entry = UsesOfArray.find(identityOf(Name, U.AST));
+  auto Entry = UsesOfArray.find(identityOfArray(Mark));
   if (Entry == UsesOfArray.end()) {
     if (Name->isTypeDependent())
       R.Now.Undecided = true;

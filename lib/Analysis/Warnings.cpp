@@ -88,6 +88,20 @@ static void warnOfQueue(Unit &U, const OpenLoop &L, const CallExpr *Call) {
       .replace(Queue->getSourceRange(), Right);
 }
 
+/// A launch on the device, rather than on the chunk, that is given a chunk.
+static void warnOfLaunch(Unit &U, const OpenLoop &L, const Marker &Launch) {
+  const clang::Expr *Target = Launch.Arguments[0];
+  if (!isDevice(Target->getType()) ||
+      llvm::none_of(Launch.Arguments, [&](const clang::Expr *E) {
+        std::optional<Marker> Role = markerOf(valueOf(U, E), U.SM);
+        return Role && Role->isRole() && namedBy(E);
+      }))
+    return;
+  U.Report(Mistake::OtherQueue, Target->getSourceRange(),
+           "a launch on the device is not ordered with the chunk's transfers")
+      .replace(Target->getSourceRange(), L.Planned.ChunkName);
+}
+
 /// Whether c.per_run is a factor of some stride of the chunk.
 static bool hasStrideOfRows(const Use &Chunk) {
   size_t Slowest =
@@ -147,6 +161,9 @@ static void forEachFactor(const clang::Expr *Index, bool IsFactor,
 void warnOfBody(Unit &U, const OpenLoop &L) {
   if (L.Planned.Rows.Text.empty())
     return;
+  for (const Site *S : L.Inner)
+    if (S->Mark.Is == Macro::Launch && U.isForOpenCL())
+      warnOfLaunch(U, L, S->Mark);
   walk(L.Header.Body, [&](const Stmt *S, Path) {
     if (const auto *Call = dyn_cast<CallExpr>(S))
       warnOfQueue(U, L, Call);

@@ -1,0 +1,4 @@
+struct misspelt {
+  int count;
+  MR_ARRAY(cuont) int *cells;
+};
