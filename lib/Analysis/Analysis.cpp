@@ -33,7 +33,7 @@ private:
   Unit &U;
   Reader R;
   Plan &Made;
-  llvm::MapVector<SourceLocation, Versions> Markers;
+  llvm::MapVector<SourceLocation, Versions> SitesOfMarker;
 };
 
 } // namespace
@@ -51,8 +51,8 @@ std::vector<const Site *> Planner::innerSitesOf(const Site &Header) const {
       Own.try_emplace(S->Mark.Identity, S);
   llvm::SetVector<const Site *> Chosen;
   for (const Site *Written :
-       Markers.find(Header.Mark.Identity)->second[0]->Inner) {
-    const Versions &All = Markers.find(Written->Mark.Identity)->second;
+       SitesOfMarker.find(Header.Mark.Identity)->second[0]->Inner) {
+    const Versions &All = SitesOfMarker.find(Written->Mark.Identity)->second;
     const auto *Concrete = llvm::find_if(
         All, [](const Site *S) { return isConcrete(S) && S->Loop; });
     const Site *Best = Own.lookup(Written->Mark.Identity);
@@ -144,8 +144,8 @@ void Planner::plan() {
   for (const Decl *D : U.Found.Annotated)
     R.Declared.check(D);
   for (const Site &S : U.Found.Sites)
-    Markers[S.Mark.Identity].push_back(&S);
-  for (const Versions &All : llvm::make_second_range(Markers)) {
+    SitesOfMarker[S.Mark.Identity].push_back(&S);
+  for (const Versions &All : llvm::make_second_range(SitesOfMarker)) {
     const Site &S = *All[0];
     if (S.Mark.Is == Macro::ForChunks || (S.Mark.isStatement() && !S.Loop))
       planOutermost(All);

@@ -106,22 +106,17 @@ bool checkKnownBeforeLoop(Reader &R, const Site &Role, const clang::Expr *E) {
                     "the arguments of " + Role.Mark.Name +
                         " are evaluated before the loop, but " + Cause);
   };
-  auto IsInLoop = [&](SourceLocation Loc) {
-    return U.SM.isPointWithin(
-        U.SM.getExpansionLoc(Loc), U.SM.getExpansionLoc(Loop.Mark.Identity),
-        U.SM.getExpansionRange(lastStatementOf(Loop.Body)->getEndLoc())
-            .getEnd());
-  };
   const Stmt *Culprit = findBelow(E, [&](const Stmt *S) {
-    if (std::optional<Marker> Mark = markerCalledBy(S, U.SM)) {
+    if (const Marker *Mark = U.Marks.calledBy(S)) {
       Refuse(S, Mark->Name + " has a value only inside it");
       return true;
     }
     const auto *Reference = dyn_cast<DeclRefExpr>(S);
     const ValueDecl *Named = Reference ? Reference->getDecl() : nullptr;
-    if (!Named || Named->getLocation().isInvalid())
+    if (!Named)
       return false;
-    if (Named->getParentFunctionOrMethod() && IsInLoop(Named->getLocation())) {
+    if (Named->getParentFunctionOrMethod() &&
+        U.Found.Names.placeOf(Named).Time > Loop.At.Time) {
       Refuse(S, quote(Named) + " is declared inside the loop").declared(Named);
       return true;
     }
@@ -191,7 +186,7 @@ void checkHostAccess(Reader &R, const OpenLoop &L) {
     InFlight.insert(Facts.Declared->getCanonicalDecl());
   DenseMap<const clang::Expr *, Touch> Arguments;
   walk(L.Header.Body, [&](const Stmt *S, Path Ancestors) {
-    if (std::optional<Marker> Mark = markerCalledBy(S, R.U.SM)) {
+    if (const Marker *Mark = R.U.Marks.calledBy(S)) {
       if (Mark->isStatement())
         for (const clang::Expr *Argument : Mark->Arguments)
           Arguments[bare(Argument)] = touchBy(*Mark);

@@ -58,7 +58,7 @@ static void checkAgreement(Unit &U, const Annotation &Used,
 static Annotations gather(Unit &U, const ValueDecl *D) {
   Annotations All;
   auto Add = [&](const Decl *Carrier, const Place &At) {
-    for (const Annotation &Note : annotationsOn(Carrier, U.SM)) {
+    for (const Annotation &Note : U.Marks.annotationsOn(Carrier)) {
       std::optional<Placed> &Slot = All.slotFor(Note.Name);
       if (!Slot)
         Slot = {Note, At};
@@ -219,7 +219,7 @@ const Shape *Declarations::shapeOf(const ValueDecl *D) {
 
 void Declarations::check(const Decl *D) {
   Annotations Own;
-  for (const Annotation &Note : annotationsOn(D, U.SM)) {
+  for (const Annotation &Note : U.Marks.annotationsOn(D)) {
     std::optional<Placed> &Slot = Own.slotFor(Note.Name);
     if (!isa<VarDecl, FieldDecl>(D))
       U.Report(Mistake::MisplacedAnnotation, Note.Where,

@@ -62,6 +62,12 @@ bool isUnqualifiedName(Words List, size_t Index) {
                                             tok::coloncolon, tok::kw_template));
 }
 
+SourceLocation outOfArguments(SourceLocation Loc, const SourceManager &SM) {
+  while (SM.isMacroArgExpansion(Loc))
+    Loc = SM.getImmediateSpellingLoc(Loc);
+  return Loc;
+}
+
 const MacroInfo *macroAt(const IdentifierInfo *Name, SourceLocation Loc,
                          Preprocessor &PP) {
   if (!Name->hadMacroDefinition() || Loc.isInvalid())
@@ -125,6 +131,10 @@ std::optional<unsigned> FileText::offsetOf(SourceLocation Loc) const {
 }
 
 CharSourceRange FileText::fileRange(SourceRange Tokens) const {
+  // Most arguments are one name, which is found much faster this way.
+  if (SourceLocation Only = Tokens.getBegin(); Only == Tokens.getEnd())
+    if (Only = outOfArguments(Only, SM); Only.isFileID())
+      Tokens = Only;
   return Lexer::makeFileCharRange(CharSourceRange::getTokenRange(Tokens), SM,
                                   PP.getLangOpts());
 }

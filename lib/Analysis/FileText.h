@@ -37,6 +37,8 @@ SmallVector<Words> splitAtCommas(Words List);
 /// Whether the identifier at Index is looked up in scope, as no member is.
 bool isUnqualifiedName(Words List, size_t Index);
 
+/// Where the token was before macros passed it on as an argument.
+SourceLocation outOfArguments(SourceLocation Loc, const SourceManager &SM);
 /// The definition of Name that holds at Loc, if any.
 const MacroInfo *macroAt(const IdentifierInfo *Name, SourceLocation Loc,
                          Preprocessor &PP);

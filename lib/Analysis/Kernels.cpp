@@ -92,7 +92,7 @@ std::string ArgumentChecker::parameter() const {
 }
 
 Remark ArgumentChecker::report(Mistake Is, const Twine &Message) {
-  std::optional<Marker> Mark = markerOf(Written, U.SM);
+  const Marker *Mark = U.Marks.of(Written);
   SourceRange Where = Mark ? Mark->Where : Written->getSourceRange();
   Remark Made = U.Report(Is, Where, Message);
   noteKernel(Made, Kernel, Where);
@@ -183,9 +183,9 @@ static bool isReadOnlyPointer(QualType Type) {
 void ArgumentChecker::checkRole() {
   const Use &Chunk = L->Planned.Uses[Planned.UseIndex];
   const UseFacts &Facts = L->Facts[Planned.UseIndex];
-  std::optional<Marker> Role = markerOf(Written, U.SM);
+  const Marker *Role = U.Marks.of(Written);
   if (Role->Is == Macro::Svm)
-    Role = markerOf(Role->Arguments[0], U.SM);
+    Role = U.Marks.of(Role->Arguments[0]);
   std::string Name = quote(Chunk.Host.Name.Text);
   // A later kernel may well read what an earlier one wrote.
   bool IsFirst = Facts.Roles[0]->Mark.Where == Role->Where;
@@ -212,7 +212,7 @@ void ArgumentChecker::check() {
                                     "MR_LOCAL"));
   } else if (IsLocal) {
     const auto *Size =
-        cast<UnaryExprOrTypeTraitExpr>(markerOf(Written, U.SM)->Arguments[0]);
+        cast<UnaryExprOrTypeTraitExpr>(U.Marks.of(Written)->Arguments[0]);
     // A count of bytes suits any type.
     if (!Size->getArgumentType()->isCharType())
       checkElements(Size->getArgumentType());

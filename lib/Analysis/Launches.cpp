@@ -35,7 +35,7 @@ private:
 void LaunchReader::readTarget(ArrayRef<const clang::Expr *> Arguments) {
   const clang::Expr *First = S.Mark.Arguments[0];
   bool HasRoles = llvm::any_of(Arguments, [&](const clang::Expr *E) {
-    std::optional<Marker> Mark = markerOf(E, U.SM);
+    const Marker *Mark = U.Marks.of(E);
     return Mark && (Mark->isRole() || Mark->Is == Macro::Svm);
   });
   if (isStruct(typeOf(First), "mr_chunk") || (L && HasRoles))
@@ -109,7 +109,7 @@ std::optional<KernelArgument> LaunchReader::readMarked(const Marker &Mark) {
     return std::nullopt;
   }
   bool IsSvm = Mark.Is == Macro::Svm;
-  std::optional<Marker> Role = IsSvm ? markerOf(Mark.Arguments[0], U.SM) : Mark;
+  const Marker *Role = IsSvm ? U.Marks.of(Mark.Arguments[0]) : &Mark;
   std::optional<unsigned> Index = L && Role ? L->useOf(*Role) : std::nullopt;
   if (!Index)
     return std::nullopt;
@@ -199,7 +199,7 @@ std::string LaunchReader::typeOfValue(const clang::Expr *E) const {
 }
 
 std::optional<KernelArgument> LaunchReader::readArgument(const clang::Expr *E) {
-  if (std::optional<Marker> Mark = markerOf(E, U.SM);
+  if (const Marker *Mark = U.Marks.of(E);
       Mark && Mark->Is != Macro::Rows && Mark->Is != Macro::Stride)
     return readMarked(*Mark);
   if (!checkNotHostArray(E))
@@ -219,7 +219,7 @@ std::optional<Action> LaunchReader::read() {
     return std::nullopt;
   ArrayRef<const clang::Expr *> Given = S.Mark.Arguments;
   auto Options = Given.drop_front(2).take_while([&](const clang::Expr *E) {
-    std::optional<Marker> Mark = markerOf(E, U.SM);
+    const Marker *Mark = U.Marks.of(E);
     return Mark && Mark->isOption() && Mark->Is != Macro::Local;
   });
   auto Arguments = Given.drop_front(2 + Options.size());

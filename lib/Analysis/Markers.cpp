@@ -1,4 +1,5 @@
 #include "Markers.h"
+#include "FileText.h"
 #include "Syntax.h"
 #include "clang/AST/Attr.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -50,33 +51,31 @@ std::optional<Macro> macroNamed(StringRef Name) {
       .Default(std::nullopt);
 }
 
-static FileID spellingFile(SourceLocation Loc, const SourceManager &SM) {
-  return SM.getFileID(SM.getSpellingLoc(Loc));
+/// The token at Loc is spelled in annotations.h.
+void Markers::learnHeader(SourceLocation Loc) const {
+  if (Header.isValid())
+    return;
+  FileID File = SM.getFileID(SM.getSpellingLoc(Loc));
+  Header = {SM.getLocForStartOfFile(File), SM.getLocForEndOfFile(File)};
 }
 
-static SourceLocation outOfArguments(SourceLocation Loc,
-                                     const SourceManager &SM) {
-  while (SM.isMacroArgExpansion(Loc))
-    Loc = SM.getImmediateSpellingLoc(Loc);
-  return Loc;
+bool Markers::spell(SourceLocation Loc) const {
+  if (!Loc.isMacroID())
+    return false;
+  Loc = SM.getSpellingLoc(Loc);
+  return Header.getBegin() <= Loc && Loc <= Header.getEnd();
 }
 
 /// The user's use of the macro that yields the token at Loc, which is spelled
 /// in annotations.h.
-static SourceRange useOfMacro(SourceLocation Loc, const SourceManager &SM) {
-  FileID Annotations = spellingFile(Loc, SM);
+SourceRange Markers::useOfMacro(SourceLocation Loc) const {
+  learnHeader(Loc);
   SourceRange Use(outOfArguments(Loc, SM));
-  while (Use.getBegin().isMacroID() &&
-         spellingFile(Use.getBegin(), SM) == Annotations) {
+  while (spell(Use.getBegin())) {
     CharSourceRange Outer = SM.getImmediateExpansionRange(Use.getBegin());
-    Use = {outOfArguments(Outer.getBegin(), SM),
-           outOfArguments(Outer.getEnd(), SM)};
+    Use = {outOfArguments(Outer.getBegin(), SM), Outer.getEnd()};
   }
-  return Use;
-}
-
-bool Marker::spells(SourceLocation Loc, const SourceManager &SM) const {
-  return Loc.isMacroID() && spellingFile(Loc, SM) == spellingFile(Identity, SM);
+  return {Use.getBegin(), outOfArguments(Use.getEnd(), SM)};
 }
 
 static bool isMarkerFunction(const clang::Expr *Callee) {
@@ -90,9 +89,19 @@ static bool isMarkerFunction(const clang::Expr *Callee) {
                         Identifier->isStr("memrewrite_has_not_been_run"));
 }
 
-std::optional<Marker> markerCalledBy(const Stmt *S, const SourceManager &SM) {
+const Marker *Markers::calledBy(const Stmt *S) const {
   const auto *Call = dyn_cast<CallExpr>(S);
-  if (!Call || Call->getNumArgs() < 2 ||
+  if (!Call)
+    return nullptr;
+  auto [Entry, IsNew] = Known.try_emplace(Call, nullptr);
+  if (IsNew)
+    if (std::optional<Marker> Found = read(Call))
+      Entry->second = &All.emplace_back(std::move(*Found));
+  return Entry->second;
+}
+
+std::optional<Marker> Markers::read(const CallExpr *Call) const {
+  if (Call->getNumArgs() < 2 ||
       !isMarkerFunction(Call->getCallee()->IgnoreImplicit()))
     return std::nullopt;
   const auto *Tag = dyn_cast<StringLiteral>(Call->getArg(0)->IgnoreImplicit());
@@ -103,8 +112,7 @@ std::optional<Marker> markerCalledBy(const Stmt *S, const SourceManager &SM) {
     return std::nullopt;
 
   SourceLocation Identity = Tag->getBeginLoc();
-  Marker Found{*Is, Tag->getString(),         Call,
-               {},  useOfMacro(Identity, SM), Identity};
+  Marker Found{*Is, Tag->getString(), Call, {}, useOfMacro(Identity), Identity};
   ArrayRef<const clang::Expr *> Arguments(Call->getArgs() + 1,
                                           Call->getNumArgs() - 1);
   if (const auto *List = dyn_cast<InitListExpr>(asWritten(Arguments[0])))
@@ -117,7 +125,7 @@ std::optional<Marker> markerCalledBy(const Stmt *S, const SourceManager &SM) {
       if (const auto *Address = dyn_cast<UnaryOperator>(Argument))
         Argument = Address->getSubExpr();
       const auto *Parens = dyn_cast<ParenExpr>(Argument);
-      if (Parens && Found.spells(Parens->getBeginLoc(), SM))
+      if (Parens && spell(Parens->getBeginLoc()))
         Argument = Parens->getSubExpr();
     }
     Found.Arguments.push_back(Argument);
@@ -125,8 +133,11 @@ std::optional<Marker> markerCalledBy(const Stmt *S, const SourceManager &SM) {
   return Found;
 }
 
-std::optional<Marker> markerOf(const clang::Expr *E, const SourceManager &SM) {
-  SmallVector<SourceLocation, 4> Operators;
+const Marker *Markers::of(const clang::Expr *E) const {
+  if (const Marker *Found = Known.lookup(E))
+    return Found;
+  const clang::Expr *Whole = E;
+  SmallVector<const clang::Expr *, 4> Operators;
   while (true) {
     E = bare(E);
     const clang::Expr *Inner = nullptr;
@@ -139,26 +150,26 @@ std::optional<Marker> markerOf(const clang::Expr *E, const SourceManager &SM) {
       Inner = Construction->getArg(0);
     if (!Inner)
       break;
-    Operators.push_back(E->getBeginLoc());
+    Operators.push_back(E);
     E = Inner;
   }
-  std::optional<Marker> Found = markerCalledBy(E, SM);
-  for (SourceLocation Operator : Operators)
-    if (Found && !Found->spells(Operator, SM))
-      return std::nullopt;
-  return Found;
+  const Marker *Found = calledBy(E);
+  if (!Found || !llvm::all_of(Operators, [&](const clang::Expr *Operator) {
+        return spell(Operator->getBeginLoc());
+      }))
+    return nullptr;
+  return Known[Whole] = Found;
 }
 
-SmallVector<Annotation, 2> annotationsOn(const Decl *D,
-                                         const SourceManager &SM) {
+SmallVector<Annotation, 2> Markers::annotationsOn(const Decl *D) const {
   SmallVector<Annotation, 2> Found;
   for (const auto *Attribute : D->specific_attrs<AnnotateAttr>()) {
     SmallVector<StringRef, 4> Parts;
     Attribute->getAnnotation().split(Parts, '\n');
     if (Parts.size() == 4 && Parts[0] == "memrewrite" &&
         !Attribute->isInherited())
-      Found.push_back({Parts[1], Parts[2], Parts[3],
-                       useOfMacro(Attribute->getLocation(), SM)});
+      Found.push_back(
+          {Parts[1], Parts[2], Parts[3], useOfMacro(Attribute->getLocation())});
   }
   return Found;
 }

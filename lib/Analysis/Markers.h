@@ -3,6 +3,7 @@
 #define MEMREWRITE_LIB_ANALYSIS_MARKERS_H
 
 #include "Clang.h"
+#include <deque>
 
 namespace memrewrite::analysis {
 
@@ -73,14 +74,7 @@ struct Marker {
   bool isOption() const { return Is >= Macro::PerRun; }
   bool isStatement() const { return !isMention() && !isOption(); }
   Role role() const { return static_cast<Role>(Is); }
-  /// Whether Loc is spelled in annotations.h.
-  bool spells(SourceLocation Loc, const SourceManager &SM) const;
 };
-
-/// The marker whose call is S.
-std::optional<Marker> markerCalledBy(const Stmt *S, const SourceManager &SM);
-/// The marker that expands to all of E, give or take parentheses.
-std::optional<Marker> markerOf(const clang::Expr *E, const SourceManager &SM);
 
 /// MR_ARRAY and the other annotations of a declaration.
 struct Annotation {
@@ -90,9 +84,31 @@ struct Annotation {
   SourceRange Where;
 };
 
-/// Those written on D itself, not on another declaration of the same thing.
-SmallVector<Annotation, 2> annotationsOn(const Decl *D,
-                                         const SourceManager &SM);
+/// Remembers what it finds, as tracing a macro's locations is slow.
+class Markers {
+public:
+  explicit Markers(const SourceManager &SM) : SM(SM) {}
+
+  /// The marker whose call is S.
+  const Marker *calledBy(const Stmt *S) const;
+  /// The marker that expands to all of E, give or take parentheses.
+  const Marker *of(const clang::Expr *E) const;
+  /// Those written on D itself, not on another declaration of the same thing.
+  SmallVector<Annotation, 2> annotationsOn(const Decl *D) const;
+  /// Whether the token at Loc is spelled in annotations.h.
+  bool spell(SourceLocation Loc) const;
+
+private:
+  std::optional<Marker> read(const CallExpr *Call) const;
+  void learnHeader(SourceLocation Loc) const;
+  SourceRange useOfMacro(SourceLocation Loc) const;
+
+  const SourceManager &SM;
+  /// All of annotations.h.
+  mutable SourceRange Header;
+  mutable std::deque<Marker> All;
+  mutable DenseMap<const clang::Expr *, const Marker *> Known;
+};
 
 } // namespace memrewrite::analysis
 

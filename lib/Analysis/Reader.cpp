@@ -47,7 +47,7 @@ Remark Reader::refuse(Mistake Kind, SourceRange Where, const Twine &Message) {
 bool Reader::require(const clang::Expr *E, function_ref<bool(QualType)> Test,
                      const Twine &Wanted) {
   QualType Type = typeOf(E);
-  if (std::optional<Marker> Mark = markerOf(E, U.SM);
+  if (const Marker *Mark = U.Marks.of(E);
       Mark && (Mark->isOption() || Mark->isRole())) {
     refuse(Mistake::ArgumentType, Mark->Where,
            "expected " + Wanted + ", not " + Mark->Name);
@@ -80,7 +80,8 @@ bool Reader::hasArguments(const Marker &Mark, size_t Least, size_t Most,
 
 std::optional<Range> Reader::rangeOf(const Marker &Mark) {
   SourceLocation Begin = Mark.Where.getBegin();
-  SourceLocation Outermost = U.SM.getExpansionLoc(Mark.Identity);
+  SourceLocation Outermost =
+      U.SM.getExpansionLoc(Mark.isStatement() ? Mark.Identity : Begin);
   if (!U.File.offsetOf(Outermost)) {
     refuse(Mistake::InHeader, Mark.Where,
            Mark.Name + " is in a header that is not being rewritten");
@@ -117,7 +118,7 @@ Expr Reader::text(const clang::Expr *E) {
   if (Spelled.Source) {
     Spelled.Text = U.File.text(*Spelled.Source);
   } else if (findBelow(E, [&](const Stmt *S) {
-               return markerCalledBy(S, U.SM).has_value();
+               return U.Marks.calledBy(S) != nullptr;
              })) {
     refuse(Mistake::InMacro, E,
            "this argument is only a part of what a macro expands to");
@@ -200,7 +201,7 @@ SmallVector<Marker, 2> Reader::options(const Marker &Holder,
   auto Group = [](Macro Is) { return Is == Macro::Overlap ? Macro::Halo : Is; };
   SmallVector<Marker, 2> Taken;
   for (const clang::Expr *Argument : Arguments) {
-    std::optional<Marker> Option = markerOf(Argument, U.SM);
+    const Marker *Option = U.Marks.of(Argument);
     if (!Option || !llvm::is_contained(Allowed, Option->Is)) {
       refuse(Mistake::UnsuitableOption,
              Option ? Option->Where : Argument->getSourceRange(),

@@ -108,8 +108,7 @@ std::optional<Action> StatementReader::readTransfer(Direction Way) {
   bool IsUpload = Way == Direction::ToDevice;
   std::string Form = IsUpload ? "d, a" : "a, d";
   Form += "[, offset, count | MR_AT(i0, ...)]";
-  std::optional<Marker> At =
-      Given.size() == 3 ? markerOf(Given[2], U.SM) : std::nullopt;
+  const Marker *At = Given.size() == 3 ? U.Marks.of(Given[2]) : nullptr;
   size_t Count = Given.size() == 2 ? 2 : At && At->isOption() ? 3 : 4;
   if (!R.hasArguments(Mark, Count, Count, Form))
     return std::nullopt;
@@ -149,8 +148,8 @@ std::optional<Action> StatementReader::readTransfer(Direction Way) {
 std::optional<Action> StatementReader::readCopy() {
   if (!R.hasArguments(Mark, 2, 2, "to, from"))
     return std::nullopt;
-  std::optional<Marker> To = markerOf(Given[0], U.SM);
-  std::optional<Marker> From = markerOf(Given[1], U.SM);
+  const Marker *To = U.Marks.of(Given[0]);
+  const Marker *From = U.Marks.of(Given[1]);
   bool ToRole = To && To->isRole(), FromRole = From && From->isRole();
   if (!ToRole && !FromRole)
     return CopyBuffer{R.buffer(Given[0]), R.buffer(Given[1])};
@@ -177,7 +176,7 @@ std::optional<Action> StatementReader::readZero() {
   if (!R.hasArguments(Mark, 1, 1, "x"))
     return std::nullopt;
   QualType Type = typeOf(Given[0]);
-  if (isBuffer(Type) || markerOf(Given[0], U.SM))
+  if (isBuffer(Type) || U.Marks.of(Given[0]))
     return ZeroBuffer{R.buffer(Given[0])};
   if (Type->isDependentType() && !annotatedBy(R, Given[0])) {
     R.Now.Undecided = true;

@@ -35,7 +35,7 @@ private:
   void visitChain(const BinaryOperator *Last);
   bool visitBlock(const SwitchStmt *Switch);
   bool standsAsStatement(const Marker &Mark) const;
-  Site &addSite(Marker Mark);
+  Site &addSite(const Marker &Mark);
 
   const SourceManager &SM;
   Survey &Found;
@@ -128,7 +128,7 @@ void Surveyor::visitDeclaration(const Decl *D) {
   if (const auto *Named = dyn_cast<NamedDecl>(D))
     noteName(Named, D->getLocation());
   if (D->hasAttrs() && SM.isInMainFile(SM.getExpansionLoc(D->getLocation())) &&
-      !annotationsOn(D, SM).empty()) {
+      !Found.Marks.annotationsOn(D).empty()) {
     Found.Annotated.push_back(D);
     rememberTemplatesAround(D->getDeclContext());
   }
@@ -264,17 +264,16 @@ bool Surveyor::standsAsStatement(const Marker &Mark) const {
   for (const Stmt *Parent : llvm::reverse(Ancestors)) {
     if (!isa<clang::Expr>(Parent))
       return holdsAsStatement(Parent, Child);
-    if (!Mark.spells(Parent->getBeginLoc(), SM) ||
-        !Mark.spells(Parent->getEndLoc(), SM) ||
-        !isa<CastExpr, ParenExpr, FullExpr>(Parent))
+    if (!isa<CastExpr, ParenExpr, FullExpr>(Parent) ||
+        !Found.Marks.spell(Parent->getBeginLoc()))
       return false;
     Child = Parent;
   }
   return false;
 }
 
-Site &Surveyor::addSite(Marker Mark) {
-  Site &New = Found.Sites.emplace_back();
+Site &Surveyor::addSite(const Marker &Mark) {
+  Site &New = Found.Sites.emplace_back(Mark);
   New.At = {Context, Names.now(), Mark.Where.getBegin()};
   New.InInstantiation = InInstantiation;
   New.IsStatement = Mark.isStatement() && standsAsStatement(Mark);
@@ -289,9 +288,9 @@ Site &Surveyor::addSite(Marker Mark) {
     Loop->Inner.push_back(&New);
   New.Holder = Holders.lookup(Mark.Call);
   for (const clang::Expr *Argument : Mark.Arguments)
-    if (std::optional<Marker> Held = markerOf(Argument, SM))
+    if (const Marker *Held = Found.Marks.of(Argument))
       Holders[Held->Call] = &New;
-  New.Mark = std::move(Mark);
+
   if (Context->isDependentContext())
     rememberTemplatesAround(Context);
   return New;
@@ -300,8 +299,8 @@ Site &Surveyor::addSite(Marker Mark) {
 /// Handles the `switch (marker) default: for (variable; ...) body` that
 /// MR_FOR_CHUNKS and MR_MAP expand to.
 bool Surveyor::visitBlock(const SwitchStmt *Switch) {
-  std::optional<Marker> Mark =
-      Switch->getCond() ? markerOf(Switch->getCond(), SM) : std::nullopt;
+  const Marker *Mark =
+      Switch->getCond() ? Found.Marks.of(Switch->getCond()) : nullptr;
   const auto *Default = dyn_cast_or_null<DefaultStmt>(Switch->getBody());
   const auto *For =
       Default ? dyn_cast_or_null<ForStmt>(Default->getSubStmt()) : nullptr;
@@ -355,8 +354,8 @@ void Surveyor::visit(const Stmt *S) {
   if (const auto *Switch = dyn_cast<SwitchStmt>(S);
       Switch && visitBlock(Switch))
     return;
-  if (std::optional<Marker> Mark = markerCalledBy(S, SM))
-    addSite(std::move(*Mark));
+  if (const Marker *Mark = Found.Marks.calledBy(S))
+    addSite(*Mark);
   else
     noteEffects(S);
 
@@ -372,7 +371,7 @@ void Surveyor::visit(const Stmt *S) {
     Names.close(Opened);
 }
 
-Survey::Survey(ASTContext &AST) : Names(AST) {
+Survey::Survey(ASTContext &AST) : Marks(AST.getSourceManager()), Names(AST) {
   Surveyor Walk(AST, *this);
   for (const Decl *D : AST.getTraversalScope())
     Walk.visitDeclaration(D);

@@ -11,7 +11,9 @@ namespace memrewrite::analysis {
 /// A marker in its surroundings. One in a template has a site in the template
 /// as it is written, and one in each instantiation.
 struct Site {
-  Marker Mark;
+  explicit Site(const Marker &Mark) : Mark(Mark) {}
+
+  const Marker &Mark;
   /// Just before the marker.
   Place At;
   bool InInstantiation = false;
@@ -52,6 +54,7 @@ struct Survey {
   ArrayRef<Change> changesOf(const ValueDecl *D, unsigned From = 0,
                              unsigned Until = ~0U) const;
 
+  Markers Marks;
   Scopes Names;
   std::deque<Site> Sites;
   /// The main file's annotated declarations.

@@ -29,6 +29,7 @@ struct Unit {
   const FileText File;
   Reporter Report;
   const Survey Found;
+  const Markers &Marks = Found.Marks;
 };
 
 } // namespace memrewrite::analysis

@@ -216,7 +216,7 @@ void UseReader::makeUses(ArrayRef<RoleUse> Roles) {
 std::optional<Mention> UseReader::readSvm(const Marker &Mark) {
   if (!R.hasArguments(Mark, 1, 1, "role"))
     return std::nullopt;
-  std::optional<Marker> Role = markerOf(Mark.Arguments[0], U.SM);
+  const Marker *Role = U.Marks.of(Mark.Arguments[0]);
   if (!Role || !Role->isRole()) {
     R.refuse(Mistake::ArgumentType, Mark.Arguments[0],
              "MR_SVM takes a role, such as MR_IN(a)");

@@ -93,7 +93,7 @@ static void warnOfLaunch(Unit &U, const OpenLoop &L, const Marker &Launch) {
   const clang::Expr *Target = Launch.Arguments[0];
   if (!isDevice(Target->getType()) ||
       llvm::none_of(Launch.Arguments, [&](const clang::Expr *E) {
-        std::optional<Marker> Role = markerOf(valueOf(U, E), U.SM);
+        const Marker *Role = U.Marks.of(valueOf(U, E));
         return Role && Role->isRole() && namedBy(E);
       }))
     return;
@@ -168,9 +168,8 @@ void warnOfBody(Unit &U, const OpenLoop &L) {
     if (const auto *Call = dyn_cast<CallExpr>(S))
       warnOfQueue(U, L, Call);
     const auto *Subscript = dyn_cast<ArraySubscriptExpr>(S);
-    std::optional<Marker> Role =
-        Subscript ? markerOf(valueOf(U, Subscript->getLHS()), U.SM)
-                  : std::nullopt;
+    const Marker *Role =
+        Subscript ? U.Marks.of(valueOf(U, Subscript->getLHS())) : nullptr;
     std::optional<unsigned> Index = Role ? L.useOf(*Role) : std::nullopt;
     if (Index && hasStrideOfRows(L.Planned.Uses[*Index]))
       forEachFactor(Subscript->getRHS(), false, [&](const clang::Expr *Factor) {
