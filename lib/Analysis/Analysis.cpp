@@ -147,6 +147,11 @@ void Planner::plan() {
     SitesOfMarker[S.Mark.Identity].push_back(&S);
   for (const Versions &All : llvm::make_second_range(SitesOfMarker)) {
     const Site &S = *All[0];
+    for (const clang::Expr *Argument : S.Mark.Arguments)
+      if (isa<PackExpansionExpr>(Argument))
+        U.Report(Mistake::InstantiationsDiffer, Argument->getSourceRange(),
+                 "a template is rewritten once, so the arguments of " +
+                     S.Mark.Name + " cannot be a pack");
     if (S.Mark.Is == Macro::ForChunks || (S.Mark.isStatement() && !S.Loop))
       planOutermost(All);
     else if (S.Mark.isOption() || !S.Loop)

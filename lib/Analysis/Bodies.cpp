@@ -120,8 +120,10 @@ bool checkKnownBeforeLoop(Reader &R, const Site &Role, const clang::Expr *E) {
       Refuse(S, quote(Named) + " is declared inside the loop").declared(Named);
       return true;
     }
-    // The array's own pointer may change; the loop keeps the one it began with.
-    if (S == bare(Role.Mark.Arguments[0]) || !Named->getType()->isScalarType())
+    // Widths and the array's own pointer may change: the loop keeps what it
+    // began with. A changed index would seem to name another array.
+    if (E != Role.Mark.Arguments[0] || S == bare(E) ||
+        !Named->getType()->isScalarType())
       return false;
     for (const Change &C : U.Found.changesOf(Named, Loop.At.Time, Loop.EndTime))
       if (C.IsCertain) {

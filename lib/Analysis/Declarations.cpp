@@ -139,7 +139,12 @@ static bool checkRank(Unit &U, const ValueDecl *D, const Layout &Held,
                   "MR_WITHIN has " +
                       counted(Read.Within->Extents.size(), "extent") +
                       ", but " + nameOf(D) + " has rank " + Twine(Rank));
-  if (!Read.Within && Held.subscripts() > 1 && Rank != OfType &&
+  // The extents may be those of the pointee. But `MR_ARRAY(n) vec3 *a` is more
+  // likely to count vectors, which only a second extent can say.
+  bool IsOfPointee = Rank == OfType && Held.Is == Layout::Form::Pointer &&
+                     (Rank > 1 || Read.Extents->Extents.empty() ||
+                      !writtenTypeOf(D).Sizes.empty());
+  if (!Read.Within && Held.subscripts() > 1 && !IsOfPointee &&
       Rank != Held.subscripts())
     return Refuse(Mistake::Rank, Where,
                   nameOf(D) + " is given " + counted(Rank, "extent") +

@@ -112,8 +112,7 @@ std::optional<Range> Reader::rangeOf(const Marker &Mark) {
 Expr Reader::text(const clang::Expr *E) {
   Expr Spelled;
   Spelled.IsPostfix = isPostfix(E);
-  if (isa<PackExpansionExpr>(E))
-    Now.Undecided = true;
+
   Spelled.Source = U.File.rangeOf(E->getSourceRange());
   if (Spelled.Source) {
     Spelled.Text = U.File.text(*Spelled.Source);

@@ -22,6 +22,9 @@ MR_ARRAY(3) int *pointers[3];                       // expect: element-type
 MR_ARRAY(1, 1, 1, 1, 1, 1, 1, 1) int *eight;
 MR_ARRAY(1, 1, 1, 1, 1, 1, 1, 1, 1) int *nine;      // expect: rank
 MR_ARRAY(6) int flattened[2][3];                    // expect: rank
+typedef int triple[3];
+MR_ARRAY(2) triple *vectors;                        // expect: rank
+MR_ARRAY(2) int (*start)[3];
 MR_ARRAY(3) MR_MEMORY(fast) int *kind;              // expect: unknown-word
 extern MR_ARRAY(2, 3) int *twice;
 MR_ARRAY(6) int *twice;                             // expect: repeated-annotation

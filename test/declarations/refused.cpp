@@ -55,3 +55,9 @@ template <class A> void either(mr_buffer d, MR_ARRAY(4) A &a) {
 }
 template void either(mr_buffer, int *&);
 template void either(mr_buffer, std::vector<int> &);
+
+void kernel(int, int);
+template <class... Values> void forward(mr_device *dev, Values... values) {
+  MR_LAUNCH(dev, kernel, MR_GLOBAL(1), values...); // expect: instantiations-differ
+}
+template void forward(mr_device *, int, int);
