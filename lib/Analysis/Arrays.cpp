@@ -1,4 +1,5 @@
 #include "Arrays.h"
+
 #include "Effects.h"
 #include "Relocation.h"
 #include "llvm/Support/SaveAndRestore.h"

@@ -1,4 +1,5 @@
 #include "Bodies.h"
+
 #include "Effects.h"
 #include "Relocation.h"
 #include "clang/AST/StmtCXX.h"

@@ -1,4 +1,5 @@
 #include "Captures.h"
+
 #include "clang/AST/ASTLambda.h"
 
 namespace memrewrite::analysis {

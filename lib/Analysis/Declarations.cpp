@@ -1,4 +1,5 @@
 #include "Declarations.h"
+
 #include "Syntax.h"
 
 namespace memrewrite::analysis {

@@ -2,6 +2,7 @@
 // as is needed to tell `a < b, c` from `Sum<b, c>`, and to find evident
 // mistakes; where it loses track, the compiler has the last word.
 #include "Extents.h"
+
 #include "Effects.h"
 #include "Spelling.h"
 #include "clang/Basic/OperatorPrecedence.h"

@@ -1,4 +1,5 @@
 #include "FileFacts.h"
+
 #include "clang/Lex/Preprocessor.h"
 
 namespace memrewrite::analysis {

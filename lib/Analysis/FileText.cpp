@@ -1,4 +1,5 @@
 #include "FileText.h"
+
 #include "clang/Lex/Lexer.h"
 #include "clang/Lex/Preprocessor.h"
 

@@ -1,4 +1,5 @@
 #include "KernelNames.h"
+
 #include "Syntax.h"
 #include "clang/AST/Attr.h"
 

@@ -1,5 +1,6 @@
 // Kernels have an AST of their own, so only text and numbers cross over.
 #include "Kernels.h"
+
 #include "Effects.h"
 #include "KernelNames.h"
 

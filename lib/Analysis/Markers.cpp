@@ -1,4 +1,5 @@
 #include "Markers.h"
+
 #include "FileText.h"
 #include "Syntax.h"
 #include "clang/AST/Attr.h"

@@ -1,4 +1,5 @@
 #include "Reader.h"
+
 #include "Syntax.h"
 
 namespace memrewrite::analysis {

@@ -1,4 +1,5 @@
 #include "Relocation.h"
+
 #include "Declarations.h"
 #include "Syntax.h"
 #include "clang/AST/DeclFriend.h"

@@ -1,4 +1,5 @@
 #include "Spelling.h"
+
 #include "Syntax.h"
 #include "clang/Lex/Preprocessor.h"
 

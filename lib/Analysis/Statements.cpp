@@ -1,4 +1,5 @@
 #include "Statements.h"
+
 #include "Bodies.h"
 #include "Syntax.h"
 

@@ -1,6 +1,7 @@
 // The walk is by hand: it follows scopes in order, and leaves out the headers
 // and templates that cannot matter.
 #include "Survey.h"
+
 #include "Syntax.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclFriend.h"

@@ -1,4 +1,5 @@
 #include "Syntax.h"
+
 #include "clang/AST/StmtCXX.h"
 
 namespace memrewrite::analysis {

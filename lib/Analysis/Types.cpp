@@ -1,4 +1,5 @@
 #include "Types.h"
+
 #include "Scopes.h"
 
 namespace memrewrite::analysis {

@@ -1,4 +1,5 @@
 #include "Uses.h"
+
 #include "Bodies.h"
 #include "Syntax.h"
 #include "llvm/ADT/StringMap.h"

@@ -1,4 +1,5 @@
 #include "Warnings.h"
+
 #include "Syntax.h"
 
 namespace memrewrite::analysis {
