@@ -124,10 +124,17 @@ cl_kernel mr_kernel_file(mr_device *dev, const char *path, const char *name,
 #endif
 
 #include "memrewrite/annotations.h"
-
-/* Rewritten files define this on their first lines. */
-#ifdef MR_INTERFACE_NEEDED
 #include "memrewrite/generated.h"
+
 #endif
 
+/* A rewritten file states its needs on its first lines. */
+#if defined(MR_INTERFACE_NEEDED) && MR_INTERFACE_NEEDED > MR_INTERFACE
+#error                                                                         \
+    "memrewrite: this file was rewritten for a newer runtime; update the runtime"
+#endif
+#if defined(MR_CL_VERSION_NEEDED) &&                                           \
+    MR_CL_VERSION_NEEDED > CL_TARGET_OPENCL_VERSION
+#error                                                                         \
+    "memrewrite: this file calls a newer OpenCL than CL_TARGET_OPENCL_VERSION; rewrite it with a lower --cl-version"
 #endif

@@ -1,0 +1,156 @@
+#include "OpenCLQueue.h"
+
+#include <cstring>
+
+namespace memrewrite::runtime {
+namespace {
+
+class OpenCLEvent : public Event {
+public:
+  explicit OpenCLEvent(OwnedEvent Handle) : Handle(std::move(Handle)) {}
+
+  bool done(const char *What) override {
+    auto State = QUERIED(cl_int, clGetEventInfo, Handle.get(),
+                         CL_EVENT_COMMAND_EXECUTION_STATUS);
+    if (State < 0)
+      checkCl(State, std::string("on the device, the ") + What);
+    // Only a wait is sure to make a command's effects visible to the host.
+    if (State == CL_COMPLETE) {
+      cl_event Raw = Handle.get();
+      CHECKED(clWaitForEvents, 1, &Raw);
+    }
+    return State == CL_COMPLETE;
+  }
+
+  void wait(const char *What) override {
+    cl_event Raw = Handle.get();
+    cl_int Status = clWaitForEvents(1, &Raw);
+    // The event knows the cause better than the wait does.
+    if (Status == CL_SUCCESS ||
+        Status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+      done(What);
+    checkCl(Status, "clWaitForEvents");
+  }
+
+  std::optional<CommandTimes> times() override {
+    const cl_profiling_info Moments[] = {CL_PROFILING_COMMAND_QUEUED,
+                                         CL_PROFILING_COMMAND_START,
+                                         CL_PROFILING_COMMAND_END};
+    cl_ulong Times[3];
+    for (int K = 0; K < 3; ++K)
+      if (clGetEventProfilingInfo(Handle.get(), Moments[K], sizeof Times[K],
+                                  &Times[K], nullptr) != CL_SUCCESS)
+        return std::nullopt;
+    if (Times[1] < Times[0])
+      return std::nullopt;
+    return CommandTimes{static_cast<int64_t>(Times[1] - Times[0]),
+                        static_cast<int64_t>(Times[2] - Times[0])};
+  }
+
+  const OwnedEvent Handle;
+};
+
+} // namespace
+
+Command commandFor(OwnedEvent Enqueued) {
+  return std::make_unique<OpenCLEvent>(std::move(Enqueued));
+}
+
+/// Enqueues on this queue, without a wait list.
+#define ENQUEUED(Function, ...)                                                \
+  [&] {                                                                        \
+    cl_event Made = nullptr;                                                   \
+    CHECKED(Function, handle(), __VA_ARGS__, 0, nullptr, &Made);               \
+    return commandFor(OwnedEvent(Made));                                       \
+  }()
+
+Command OpenCLQueue::write(Memory &To, const mr_piece &P) {
+  if (P.flat)
+    return ENQUEUED(clEnqueueWriteBuffer, To.Handle, CL_FALSE, P.offset,
+                    P.region[0], P.host);
+  return ENQUEUED(clEnqueueWriteBufferRect, To.Handle, CL_FALSE, P.origin,
+                  P.host_origin, P.region, P.pitch[0], P.pitch[1],
+                  P.host_pitch[0], P.host_pitch[1], P.host);
+}
+
+Command OpenCLQueue::read(Memory &From, const mr_piece &P) {
+  if (P.flat)
+    return ENQUEUED(clEnqueueReadBuffer, From.Handle, CL_FALSE, P.offset,
+                    P.region[0], P.host);
+  return ENQUEUED(clEnqueueReadBufferRect, From.Handle, CL_FALSE, P.origin,
+                  P.host_origin, P.region, P.pitch[0], P.pitch[1],
+                  P.host_pitch[0], P.host_pitch[1], P.host);
+}
+
+Command OpenCLQueue::fill(Memory &To, size_t Offset, size_t Bytes,
+                          std::span<const char> Pattern) {
+  if (Version >= 120)
+    return ENQUEUED(clEnqueueFillBuffer, To.Handle, Pattern.data(),
+                    Pattern.size(), Offset, Bytes);
+  std::vector<char> Block(std::min(Bytes, 4 * MiB));
+  for (size_t At = 0; At < Block.size(); At += Pattern.size())
+    memcpy(&Block[At], Pattern.data(), Pattern.size());
+  for (size_t Done = 0; Done < Bytes; Done += Block.size())
+    CHECKED(clEnqueueWriteBuffer, handle(), To.Handle, CL_TRUE, Offset + Done,
+            std::min(Block.size(), Bytes - Done), Block.data(), 0, nullptr,
+            nullptr);
+  return nullptr;
+}
+
+Command OpenCLQueue::copy(Memory &To, Memory &From) {
+  return ENQUEUED(clEnqueueCopyBuffer, From.Handle, To.Handle, 0, 0, To.Bytes);
+}
+
+void *OpenCLQueue::map(Memory &Storage, mr_access For) {
+  cl_map_flags Flags = (For != MR_ACCESS_WRITE ? CL_MAP_READ : 0) |
+                       (For != MR_ACCESS_READ ? CL_MAP_WRITE : 0);
+  return CREATED(clEnqueueMapBuffer, handle(), Storage.Handle, CL_TRUE, Flags,
+                 0, Storage.Bytes, 0, nullptr, nullptr);
+}
+
+Command OpenCLQueue::startMap(Memory &Storage, void *&Mapped) {
+  cl_event Made = nullptr;
+  Mapped = CREATED(clEnqueueMapBuffer, handle(), Storage.Handle, CL_FALSE,
+                   CL_MAP_READ, 0, Storage.Bytes, 0, nullptr, &Made);
+  return commandFor(OwnedEvent(Made));
+}
+
+Command OpenCLQueue::unmap(Memory &Storage, void *&Mapped, bool AsSvm) {
+  cl_event Made = nullptr;
+  if (AsSvm)
+    CHECKED(clEnqueueSVMUnmap, handle(), Mapped, 0, nullptr, &Made);
+  else
+    CHECKED(clEnqueueUnmapMemObject, handle(), Storage.Handle, Mapped, 0,
+            nullptr, &Made);
+  Mapped = nullptr;
+  return commandFor(OwnedEvent(Made));
+}
+
+Command OpenCLQueue::migrate(Memory &Storage, bool ToHost) {
+  return ENQUEUED(clEnqueueMigrateMemObjects, 1, &Storage.Handle,
+                  ToHost ? CL_MIGRATE_MEM_OBJECT_HOST : 0);
+}
+
+cl_event OpenCLQueue::markForUser() {
+  cl_event Made = nullptr;
+  if (Version >= 120)
+    CHECKED(clEnqueueMarkerWithWaitList, handle(), 0, nullptr, &Made);
+  else
+    CHECKED(clEnqueueMarker, handle(), &Made);
+  return Made;
+}
+
+Command OpenCLQueue::mark() { return commandFor(OwnedEvent(markForUser())); }
+
+void OpenCLQueue::waitFor(Event &Other) {
+  cl_event Raw = static_cast<OpenCLEvent &>(Other).Handle.get();
+  if (Version >= 120)
+    CHECKED(clEnqueueBarrierWithWaitList, handle(), 1, &Raw, nullptr);
+  else
+    CHECKED(clEnqueueWaitForEvents, handle(), 1, &Raw);
+}
+
+void OpenCLQueue::flush() { CHECKED(clFlush, handle()); }
+void OpenCLQueue::finish() { CHECKED(clFinish, handle()); }
+
+} // namespace memrewrite::runtime
