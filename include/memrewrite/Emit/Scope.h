@@ -1,0 +1,69 @@
+// How things are spelled at one place in the output.
+#ifndef MEMREWRITE_EMIT_SCOPE_H
+#define MEMREWRITE_EMIT_SCOPE_H
+
+#include "memrewrite/Emit/Edits.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/SmallVector.h"
+
+namespace memrewrite {
+
+/// A C string literal that holds exactly these bytes.
+std::string quoted(llvm::StringRef Text);
+
+class Scope {
+public:
+  using Word = std::pair<llvm::StringRef, std::string>;
+
+  Scope(const Plan &FilePlan, llvm::StringRef Source, bool PrefixedFields)
+      : FilePlan(&FilePlan), Source(Source), PrefixedFields(PrefixedFields) {}
+
+  /// Fills a pattern in. What goes in is never scanned, so the user's text
+  /// stays text.
+  ///   $name  a word from Words or from set(); $null; a function of libc
+  ///   %name  a variable that hides nothing, for a block without user's code
+  ///   @name  a field of the runtime's structs
+  std::string operator()(llvm::StringRef Pattern,
+                         llvm::ArrayRef<Word> Words = {}) const;
+  void set(llvm::StringRef Key, std::string Value);
+  /// Takes a name like Wanted, which inner scopes will not hide.
+  std::string declare(const std::string &Wanted);
+
+  bool isCxx() const { return FilePlan->IsCxx; }
+  /// Operand must be a postfix expression.
+  std::string cast(const std::string &Type, const std::string &Operand) const;
+
+  /// The user's expression, fit to be an argument or an initialiser.
+  std::string paste(const Expr &E) const;
+  /// The same, fit to be any operand.
+  std::string operand(const Expr &E) const;
+  std::string size(const Expr &E) const;
+  /// `{a, b}`, of size_t.
+  std::string sizes(llvm::ArrayRef<Expr> List) const;
+  /// The expression as a string literal, for messages.
+  std::string nameOf(const Expr &E) const;
+  /// Whether it is a variable's name, which may be evaluated again.
+  bool isVariable(const Expr &E) const;
+
+  /// The source, with the enclosing loop's mentions replaced.
+  std::string textOf(Range Where) const;
+  /// Those replacements, in the order of the file.
+  llvm::ArrayRef<Edit> Mentions;
+
+private:
+  std::string unusedName(const std::string &Wanted) const;
+  std::string wordFor(llvm::StringRef Key, llvm::ArrayRef<Word> Words) const;
+
+  const Plan *FilePlan;
+  llvm::StringRef Source;
+  bool PrefixedFields;
+  llvm::SmallVector<Word, 12> Known;
+  std::vector<std::string> Declared;
+};
+
+/// The value of a plain decimal literal that fits an int.
+std::optional<unsigned> smallLiteral(llvm::StringRef Text);
+
+} // namespace memrewrite
+
+#endif

@@ -1,0 +1,139 @@
+#include "Arrays.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MathExtras.h"
+
+using namespace llvm;
+
+namespace memrewrite {
+
+std::string stemOf(StringRef Text) {
+  auto IsPart = [](char C) { return isAlnum(C) || C == '_'; };
+  StringRef Head = Text.split('[').first;
+  size_t Length = find_if_not(reverse(Head), IsPart) - Head.rbegin();
+  // Two underscores in a row make a reserved name.
+  StringRef Stem = Head.take_back(Length).trim('_');
+  return Stem.empty() || isDigit(Stem[0]) ? "array" : Stem.str();
+}
+
+static std::string spelled(Role R) {
+  static const char *const Names[] = {"mr_in",      "mr_out",   "mr_inout",
+                                      "mr_scratch", "mr_whole", "mr_sum",
+                                      "mr_min",     "mr_max"};
+  return Names[static_cast<int>(R)];
+}
+
+static std::string spelled(Order O) { return O == Order::C ? "'C'" : "'F'"; }
+
+static std::string elementsOf(const Scope &S, const Array &A) {
+  return S.operand(A.Name) + (A.IsContainer ? ".data()" : "");
+}
+
+static std::string elementType(Scope &S, const Array &A, BoundArray &Made) {
+  if (!A.ElementType.empty())
+    return A.ElementType;
+  std::string First = elementsOf(S, A);
+  for (unsigned K = 0; K < A.Subscripts; ++K)
+    First += "[0]";
+  std::string Name = S.declare(Made.Stem + "_element");
+  Made.Lines += "typedef MR_TYPE_OF(" + First + ") " + Name + ";";
+  return Name;
+}
+
+static bool isSection(const Array &A) {
+  return !A.Storage.empty() &&
+         !equal(A.Storage, A.Extents,
+                [](const Expr &X, const Expr &Y) { return X.Text == Y.Text; });
+}
+
+/// Literals read best as they are, but they multiply as ints.
+static bool literalsStaySmall(const Array &A) {
+  uint64_t Most = 1;
+  for (auto [K, Extent] : enumerate(A.Extents)) {
+    const Expr &Stored = A.Storage.empty() ? Extent : A.Storage[K];
+    Most = SaturatingMultiply<uint64_t>(
+        Most, std::max({smallLiteral(Extent.Text).value_or(1),
+                        smallLiteral(Stored.Text).value_or(1), 1U}));
+  }
+  return Most <= INT32_MAX;
+}
+
+static Extents extentsOf(const Array &A, const std::string &Shape,
+                         const std::string &Storage) {
+  const bool Literals = literalsStaySmall(A);
+  auto Term = [&](const Expr &E, const std::string &List, size_t K) {
+    if (Literals && smallLiteral(E.Text).value_or(0))
+      return E.Text;
+    return List + "[" + utostr(K) + "]";
+  };
+  Extents Result;
+  for (auto [K, Extent] : enumerate(A.Extents)) {
+    Result.Shape.emplace_back(Term(Extent, Shape, K));
+    if (A.Storage.empty() || A.Storage[K].Text == Extent.Text)
+      Result.Storage.push_back(Result.Shape.back());
+    else
+      Result.Storage.emplace_back(Term(A.Storage[K], Storage, K));
+  }
+  return Result;
+}
+
+static Code optionsOf(const Scope &S, const Use &U, const BoundArray &Made) {
+  Code Lines;
+  auto With = [&](const char *Option, const std::string &Values) {
+    Lines += std::string("mr_with_") + Option + "(" + Made.Use +
+             (Values.empty() ? "" : ", ") + Values + ");";
+  };
+  if (U.Axis != 0)
+    With("axis", utostr(U.Axis));
+  if (U.DeviceOrder != U.Host.HostOrder)
+    With("order", spelled(U.DeviceOrder));
+  if (U.Extra)
+    With(U.Extra->Kind == ExtraRows::Style::Halo ? "halo" : "overlap",
+         S.size(U.Extra->Before) + ", " + S.size(U.Extra->After));
+  if (U.Zeroed)
+    With("zeros", "");
+  if (isReduction(U.Does))
+    With("number", "MR_NUMBER(" + Made.Type + ")");
+  return Lines;
+}
+
+BoundArray bindArray(Scope &S, const Use &U, StringRef Kind,
+                     bool WithElements) {
+  const Array &A = U.Host;
+  BoundArray Made;
+  Made.Stem = stemOf(A.Identifier);
+  Made.Type = elementType(S, A, Made);
+  Made.Use = S.declare(Made.Stem + "_use");
+  auto List = [&](const char *Suffix, const std::vector<Expr> &Sizes) {
+    std::string Name = S.declare(Made.Stem + Suffix);
+    Made.Lines += "const size_t " + Name + "[] = " + S.sizes(Sizes) + ";";
+    return Name;
+  };
+  const std::string Shape = List("_shape", A.Extents);
+  const std::string Storage = isSection(A) ? List("_storage", A.Storage) : "";
+  Made.Sizes = extentsOf(A, Shape, Storage);
+
+  Made.Lines +=
+      S("mr_use *$use = $bind($job, $name, $role, $kind, $elements, "
+        "MR_ELEMENT($T), $order, $rank, $shape);",
+        {{"use", Made.Use},
+         {"bind", isDownloaded(U.Does) ? "mr_bind" : "mr_bind_const"},
+         {"name", S.nameOf(A.Name)},
+         {"role", spelled(U.Does)},
+         {"kind", Kind.str()},
+         {"elements", WithElements ? elementsOf(S, A) : S("$null")},
+         {"T", Made.Type},
+         {"order", spelled(A.HostOrder)},
+         {"rank", utostr(A.Extents.size())},
+         {"shape", Shape}});
+  if (!Storage.empty())
+    Made.Lines += "mr_with_storage(" + Made.Use + ", " + Storage + ");";
+  if (WithElements && A.Capacity)
+    Made.Lines +=
+        "mr_with_capacity(" + Made.Use + ", " + S.size(*A.Capacity) + ");";
+  Made.Lines += optionsOf(S, U, Made);
+  return Made;
+}
+
+} // namespace memrewrite

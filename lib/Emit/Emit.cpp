@@ -1,0 +1,106 @@
+// Walks a file's loops and statements, which nest through their bodies.
+#include "Opening.h"
+#include "Skeletons.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace memrewrite {
+namespace {
+
+class FileEmitter {
+public:
+  FileEmitter(const Plan &FilePlan, const SourceLayout &File,
+              const EmitOptions &Options, const Target &For)
+      : FilePlan(FilePlan), File(File), Options(Options), For(For),
+        Kinds(FilePlan), Loops(FilePlan.Loops), Statements(FilePlan.Statements),
+        Out(File, Options.Lines) {}
+
+  void addEdits(std::vector<Edit> &Edits) {
+    const Scope Top(FilePlan, File.Source,
+                    hasPrefixedFields(FilePlan, File.Source));
+    while (nextBegin() != End) {
+      Range Where = writeNext(Top, {});
+      Edits.push_back({Where, Out.take()});
+    }
+  }
+
+private:
+  static constexpr unsigned End = UINT_MAX;
+
+  unsigned nextBegin() const {
+    return std::min(Loops.empty() ? End : Loops.front().Header.Begin,
+                    Statements.empty() ? End : Statements.front().Where.Begin);
+  }
+
+  Range writeNext(Scope S, ArrayRef<Bound> Chunks) {
+    const unsigned Begin = nextBegin();
+    const LineMark Line = File.lineAt(Begin);
+    S.set("line", utostr(Line.Line));
+    S.set("file", Options.Lines == LineDirectives::None ? quoted(Line.File)
+                                                        : "__FILE__");
+    if (!Loops.empty() && Loops.front().Header.Begin == Begin) {
+      const Loop &L = Loops.front();
+      Loops = Loops.drop_front();
+      const LoopSkeleton Made =
+          skeletonOf(S, L, For, FilePlan.Options.Memory, Options);
+      S.Mentions = Made.Mentions;
+      return write(S, Made, L.Header, L.Body.End, Made.Chunks);
+    }
+    const Statement &Next = Statements.front();
+    Statements = Statements.drop_front();
+    const auto *Block = std::get_if<Map>(&Next.Does);
+    return write(S, skeletonOf(S, Next.Does, For, Kinds, Chunks), Next.Where,
+                 Block ? Block->Body.End : Next.Where.End, Chunks);
+  }
+
+  /// What follows the macro, up to Last, is its body.
+  Range write(const Scope &S, const Skeleton &Made, Range Macro, unsigned Last,
+              ArrayRef<Bound> Chunks) {
+    const Writer::Block Block = Out.open({Macro.Begin, Last}, Made.Title);
+    Out.write(Block, Made.Before);
+    if (Last != Macro.End) {
+      Out.enterBody(Block, Made.BodyDepth, S("while (mr_body($job))"),
+                    {Macro.End, Last});
+      writeBody(S, {Macro.End, Last}, Chunks);
+      Out.leaveBody();
+    }
+    Out.write(Block, Made.After);
+    Out.close(Block);
+    return Block.Where;
+  }
+
+  void writeBody(const Scope &S, Range Body, ArrayRef<Bound> Chunks) {
+    while (nextBegin() < Body.End) {
+      Out.append(S.textOf({Body.Begin, nextBegin()}));
+      Body.Begin = writeNext(S, Chunks).End;
+    }
+    Out.append(S.textOf(Body));
+  }
+
+  const Plan &FilePlan;
+  const SourceLayout &File;
+  const EmitOptions &Options;
+  const Target &For;
+  BufferKinds Kinds;
+  /// Those still to write.
+  ArrayRef<Loop> Loops;
+  ArrayRef<Statement> Statements;
+  Writer Out;
+};
+
+} // namespace
+
+std::vector<Edit> emit(const Plan &FilePlan, StringRef Source,
+                       const EmitOptions &Options, const Target &For) {
+  std::vector<Edit> Edits;
+  if (!FilePlan.HasAnnotations)
+    return Edits;
+  const SourceLayout File(Source, FilePlan.Lines);
+  if (!rewrittenWith(Source))
+    Edits.push_back(openingLines(FilePlan, File, Options.Lines, For));
+  FileEmitter(FilePlan, File, Options, For).addEdits(Edits);
+  return Edits;
+}
+
+} // namespace memrewrite

@@ -1,0 +1,112 @@
+#include "memrewrite/Emit/Geometry.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include <algorithm>
+
+using namespace llvm;
+
+namespace memrewrite {
+
+Product::Product(std::string Factor) {
+  if (Factor != "1")
+    Factors.push_back(std::move(Factor));
+}
+
+Product Product::operator*(const Product &Other) const {
+  if (isZero() || Other.isZero())
+    return zero();
+  Product Result = *this;
+  append_range(Result.Factors, Other.Factors);
+  return Result;
+}
+
+bool Product::operator==(const Product &Other) const {
+  return std::ranges::is_permutation(Factors, Other.Factors);
+}
+
+std::string Product::text() const {
+  return Factors.empty() ? "1" : join(Factors, " * ");
+}
+
+std::string Product::bytes(const Scope &S) const {
+  return (*this * S("sizeof($T)")).text();
+}
+
+std::string Box::text(const Scope &S) const {
+  std::string Text = "mr_bytes(" + HostOffset.bytes(S) + ", " +
+                     Offset.bytes(S) + ", " + Run.Count.bytes(S) + ")";
+  for (const Level &L : Repeats)
+    Text = "mr_repeat(" + Text + ", " + L.Count.text() + ", " +
+           L.HostPitch.bytes(S) + ", " + L.Pitch.bytes(S) + ")";
+  return Text;
+}
+
+static std::vector<unsigned> fastestFirst(Order O, unsigned Rank) {
+  std::vector<unsigned> Axes;
+  for (unsigned K = 0; K < Rank; ++K)
+    Axes.push_back(O == Order::F ? K : Rank - 1 - K);
+  return Axes;
+}
+
+static std::vector<Product> pitchesOf(const std::vector<Product> &Extents,
+                                      Order O) {
+  std::vector<Product> Pitches(Extents.size());
+  Product Below;
+  for (unsigned Axis : fastestFirst(O, Extents.size())) {
+    Pitches[Axis] = Below;
+    Below = Extents[Axis] * Below;
+  }
+  return Pitches;
+}
+
+static std::vector<Product> deviceExtents(const Scope &S, const Use &U,
+                                          const Extents &Of) {
+  std::vector<Product> Result = Of.Shape;
+  if (isChunked(U.Does))
+    Result[U.Axis] = S(U.Extra ? "$use->@room" : "$c.per_run");
+  return Result;
+}
+
+Product deviceElements(const Scope &S, const Use &U, const Extents &Of) {
+  Product All;
+  for (const Product &Extent : deviceExtents(S, U, Of))
+    All = All * Extent;
+  return All;
+}
+
+static void placeRows(const Scope &S, const Use &U, Direction Way, Level &L) {
+  const bool WithExtra = U.Extra && Way == Direction::ToDevice;
+  L.Count = S(WithExtra ? "$use->@count" : "$c.this_run");
+  L.HostAt = S(WithExtra ? "$use->@from" : "$c.offset");
+  if (U.Extra)
+    L.At = S(WithExtra ? "$use->@to" : "$use->@lead");
+}
+
+Box boxOf(const Scope &S, const Use &U, const Extents &Of, Direction Way) {
+  const auto HostPitches = pitchesOf(Of.Storage, U.Host.HostOrder);
+  const auto Pitches = pitchesOf(deviceExtents(S, U, Of), U.DeviceOrder);
+  Box Result;
+  for (unsigned Axis : fastestFirst(U.DeviceOrder, Of.Shape.size())) {
+    Level L{Of.Shape[Axis], HostPitches[Axis], Pitches[Axis]};
+    if (isChunked(U.Does) && Axis == U.Axis) {
+      placeRows(S, U, Way, L);
+      Result.HostOffset = L.HostAt * L.HostPitch;
+      Result.Offset = L.At * L.Pitch;
+    }
+    if (L.Count == Product())
+      continue;
+    Level &Inner = Result.isFlat() ? Result.Run : Result.Repeats.back();
+    if (L.HostPitch != Inner.Count * Inner.HostPitch ||
+        L.Pitch != Inner.Count * Inner.Pitch) {
+      Result.Repeats.push_back(L);
+      continue;
+    }
+    Inner.HostAt = L.HostAt * Inner.Count;
+    Inner.At = L.At * Inner.Count;
+    Inner.Count = L.Count * Inner.Count;
+  }
+  return Result;
+}
+
+} // namespace memrewrite

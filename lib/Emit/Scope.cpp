@@ -1,0 +1,143 @@
+#include "memrewrite/Emit/Scope.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/ErrorHandling.h"
+
+using namespace llvm;
+
+namespace memrewrite {
+
+static bool isNameCharacter(char C) { return isAlnum(C) || C == '_'; }
+
+std::string quoted(StringRef Text) {
+  const UTF8 *Start = Text.bytes_begin();
+  const bool IsUtf8 = isLegalUTF8String(&Start, Text.bytes_end());
+  std::string Literal = "\"";
+  for (unsigned char C : Text) {
+    // Two question marks may start a trigraph.
+    if (C == '"' || C == '\\' || (C == '?' && Literal.back() == '?'))
+      Literal += '\\';
+    if (isPrint(C) || (IsUtf8 && !isASCII(C)))
+      Literal += C;
+    else
+      Literal += {'\\', hexdigit(C >> 6), hexdigit(C >> 3 & 7), hexdigit(C & 7)};
+  }
+  return Literal + '"';
+}
+
+std::optional<unsigned> smallLiteral(StringRef Text) {
+  int Value = 0;
+  if (!all_of(Text, isDigit) || Text.getAsInteger(0, Value))
+    return std::nullopt;
+  return Value;
+}
+
+std::string Scope::wordFor(StringRef Key, ArrayRef<Word> Words) const {
+  for (ArrayRef<Word> List : {Words, ArrayRef<Word>(Known)})
+    for (const Word &Each : List)
+      if (Each.first == Key)
+        return Each.second;
+  if (Key == "null")
+    return isCxx() ? "nullptr" : "NULL";
+  if (!is_contained({"malloc", "free", "memcpy", "memset"}, Key))
+    report_fatal_error("a pattern has the unknown word $" + Key);
+  // The user's macro may be another allocator, which the runtime cannot free.
+  if (FilePlan->MacroNames.contains(Key))
+    return ("__builtin_" + Key).str();
+  return ((isCxx() ? "::" : "") + Key).str();
+}
+
+std::string Scope::operator()(StringRef Pattern, ArrayRef<Word> Words) const {
+  std::string Text;
+  for (size_t At; (At = Pattern.find_first_of("$%@")) != StringRef::npos;) {
+    StringRef Key = Pattern.substr(At + 1).take_while(isNameCharacter);
+    Text += Pattern.take_front(At);
+    if (Pattern[At] == '$')
+      Text += wordFor(Key, Words);
+    else if (Pattern[At] == '%')
+      Text += unusedName(Key.str());
+    else
+      Text.append(PrefixedFields ? "mr_" : "").append(Key);
+    Pattern = Pattern.substr(At + 1 + Key.size());
+  }
+  return Text.append(Pattern);
+}
+
+void Scope::set(StringRef Key, std::string Value) {
+  erase_if(Known, [&](const Word &Each) { return Each.first == Key; });
+  Known.emplace_back(Key, std::move(Value));
+}
+
+std::string Scope::unusedName(const std::string &Wanted) const {
+  std::string Name = Wanted;
+  for (unsigned Number = 2;
+       FilePlan->TakenNames.contains(Name) ||
+       FilePlan->MacroNames.contains(Name) || is_contained(Declared, Name);
+       ++Number)
+    Name = Wanted + (isDigit(Wanted.back()) ? "_" : "") + utostr(Number);
+  return Name;
+}
+
+std::string Scope::declare(const std::string &Wanted) {
+  return Declared.emplace_back(unusedName(Wanted));
+}
+
+std::string Scope::cast(const std::string &Type,
+                        const std::string &Operand) const {
+  if (!isCxx())
+    return "(" + Type + ")" + Operand;
+  return "static_cast<" + Type + ">(" + Operand + ")";
+}
+
+std::string Scope::textOf(Range Where) const {
+  std::string Text;
+  unsigned At = Where.Begin;
+  for (const Edit *Each = partition_point(
+           Mentions, [&](const Edit &E) { return E.Where.Begin < At; });
+       Each != Mentions.end() && Each->Where.Begin < Where.End; ++Each) {
+    // One in the options of another has gone with it.
+    if (Each->Where.Begin < At)
+      continue;
+    Text.append(Source.slice(At, Each->Where.Begin)).append(Each->Text);
+    At = Each->Where.End;
+    // Later lines keep their numbers.
+    for (unsigned K = Each->Where.Begin; K < At; ++K)
+      if (Source[K] == '\r' || Source[K] == '\n')
+        Text += Source[K];
+  }
+  return Text.append(Source.slice(At, Where.End));
+}
+
+std::string Scope::paste(const Expr &E) const {
+  return E.Source ? textOf(*E.Source) : E.Text;
+}
+
+std::string Scope::operand(const Expr &E) const {
+  return E.IsPostfix ? paste(E) : "(" + paste(E) + ")";
+}
+
+std::string Scope::size(const Expr &E) const {
+  if (smallLiteral(E.Text))
+    return E.Text;
+  return cast("size_t", isCxx() ? paste(E) : operand(E));
+}
+
+std::string Scope::sizes(ArrayRef<Expr> List) const {
+  auto Each = map_range(List, [&](const Expr &E) { return size(E); });
+  return "{" + join(to_vector(Each), ", ") + "}";
+}
+
+std::string Scope::nameOf(const Expr &E) const {
+  SmallVector<StringRef> Words;
+  SplitString(E.Text, Words);
+  return quoted(join(Words, " "));
+}
+
+bool Scope::isVariable(const Expr &E) const {
+  return all_of(E.Text, isNameCharacter) &&
+         !FilePlan->MacroNames.contains(E.Text);
+}
+
+} // namespace memrewrite

@@ -1,0 +1,161 @@
+#include "Writer.h"
+
+#include "memrewrite/Emit/Scope.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include <map>
+
+using namespace llvm;
+
+namespace memrewrite {
+
+constexpr size_t Columns = 100, LeastRoom = 60, TabWidth = 4;
+
+static StringRef leadingBlanks(StringRef Line) {
+  return Line.take_while([](char C) { return C == ' ' || C == '\t'; });
+}
+
+/// What the line after an opening brace most often adds.
+static std::string usualIndent(StringRef Source) {
+  std::map<StringRef, unsigned> Votes{{"    ", 0}};
+  StringRef Previous;
+  for (StringRef Line : split(Source, '\n')) {
+    StringRef Step = leadingBlanks(Line);
+    if (Previous.rtrim().ends_with("{") && !Line.trim().empty() &&
+        Step.consume_front(leadingBlanks(Previous)) && !Step.empty())
+      ++Votes[Step];
+    Previous = Line;
+  }
+  return max_element(Votes, less_second())->first.str();
+}
+
+SourceLayout::SourceLayout(StringRef Source, const std::vector<LineMark> &Marks)
+    : Source(Source), Indent(usualIndent(Source)), Marks(Marks), Starts{0} {
+  for (size_t At = 0; (At = Source.find('\n', At)) != StringRef::npos;)
+    Starts.push_back(++At);
+  Newline = Source.count("\r\n") * 2 >= Starts.size() ? "\r\n" : "\n";
+}
+
+size_t SourceLayout::indexAt(unsigned Offset) const {
+  return upper_bound(Starts, Offset) - Starts.begin() - 1;
+}
+
+LineMark SourceLayout::lineAt(unsigned Offset) const {
+  LineMark Mark = *std::prev(partition_point(
+      Marks, [&](const LineMark &M) { return M.Offset <= Offset; }));
+  Mark.Line += indexAt(Offset) - indexAt(Mark.Offset);
+  return Mark;
+}
+
+StringRef SourceLayout::indentAt(unsigned Offset) const {
+  return leadingBlanks(Source.substr(Starts[indexAt(Offset)]));
+}
+
+/// Where to cut a line that is longer than Room: at a blank after a comma or
+/// `&&`, in as few brackets as leaves the line well filled.
+static std::optional<size_t> bestBreak(StringRef Line, size_t Room) {
+  std::optional<size_t> Best;
+  int Depth = 0, BestDepth = 0;
+  bool InString = false;
+  for (size_t At = 1; At < Line.size() && (At <= Room || !Best); ++At) {
+    const char C = Line[At - 1];
+    if (InString && C == '\\')
+      ++At;
+    InString ^= C == '"';
+    if (InString)
+      continue;
+    Depth += StringRef("({[").contains(C) - StringRef(")}]").contains(C);
+    if (Line[At] != ' ' || (C != ',' && !Line.take_front(At).ends_with("&&")))
+      continue;
+    if (!Best || Depth <= BestDepth || *Best < Room / 2) {
+      Best = At;
+      BestDepth = Depth;
+    }
+  }
+  return Best;
+}
+
+/// Whether blanks might be part of a token, or end a comment or a directive.
+static bool isFragile(StringRef Line) {
+  return Line.contains('\n') || Line.contains("R\"") || Line.contains("\"'") ||
+         Line.contains("/*");
+}
+
+void Writer::startLine(StringRef Indent, std::optional<unsigned> NumberOf) {
+  Text += File.Newline;
+  if (NumberOf && Directives != LineDirectives::None) {
+    LineMark Mark = File.lineAt(*NumberOf);
+    Text += "#line " + utostr(Mark.Line) +
+            (File.changesName() ? " " + quoted(Mark.File) : "") + File.Newline;
+  }
+  Text += Indent;
+}
+
+std::string Writer::indentOf(const Block &In, unsigned Depth) const {
+  std::string Indent = In.Indent;
+  while (Depth--)
+    Indent += File.Indent;
+  return Indent;
+}
+
+Writer::Block Writer::open(Range Where, StringRef Title) {
+  Text += ("{ /* " + Title + " */").str();
+  return {Where, Shifts.back() + File.indentAt(Where.Begin).str()};
+}
+
+void Writer::write(const Block &In, const Code &Lines) {
+  for (const auto &[Depth, Line] : Lines.Lines) {
+    if (Line.empty()) {
+      Text += File.Newline;
+      continue;
+    }
+    std::optional<unsigned> NumberOf;
+    if (Directives == LineDirectives::EveryLine ||
+        StringRef(Line).contains("__LINE__"))
+      NumberOf = In.Where.Begin;
+    std::string Indent = indentOf(In, Depth + 1);
+    StringRef Rest = Line;
+    // A directive among a macro's arguments is undefined, so these stay whole.
+    while (!NumberOf && !isFragile(Line)) {
+      size_t Used = Indent.size() + count(Indent, '\t') * (TabWidth - 1);
+      size_t Room = Columns - std::min(Used, Columns - LeastRoom);
+      auto Break = Rest.size() > Room ? bestBreak(Rest, Room) : std::nullopt;
+      if (!Break)
+        break;
+      startLine(Indent, std::nullopt);
+      Text += Rest.take_front(*Break);
+      Rest = Rest.substr(*Break + 1);
+      Indent = indentOf(In, Depth + 3);
+    }
+    startLine(Indent, NumberOf);
+    Text += Rest;
+  }
+}
+
+void Writer::close(const Block &In) {
+  startLine(In.Indent, In.Where.End - 1);
+  Text += '}';
+}
+
+void Writer::enterBody(const Block &In, unsigned Depth, StringRef Head,
+                       Range Body) {
+  startLine(indentOf(In, Depth + 1), Body.Begin);
+  Text += Head;
+  // Exact lines are for compilers, whose columns should be the user's too.
+  bool Stays = Directives == LineDirectives::EveryLine ||
+               File.Source.slice(Body.Begin, Body.End).contains("R\"");
+  Shifts.push_back(Stays ? "" : indentOf({{}, Shifts.back()}, Depth + 1));
+}
+
+void Writer::append(StringRef UsersText) {
+  for (size_t End; (End = UsersText.find('\n')) != StringRef::npos;) {
+    const bool Continued = UsersText.take_front(End).rtrim().ends_with("\\");
+    Text += UsersText.take_front(End + 1);
+    UsersText = UsersText.substr(End + 1);
+    if (!Continued && UsersText.find_first_of("\r\n#") != 0)
+      Text += Shifts.back();
+  }
+  Text += UsersText;
+}
+
+} // namespace memrewrite
