@@ -19,7 +19,8 @@
     defined(mapped) || defined(mem) || defined(offset) || defined(ptr) ||      \
     defined(queue) || defined(origin) || defined(pitch) || defined(rank) ||    \
     defined(region) || defined(room) || defined(rows) || defined(status) ||    \
-    defined(stride) || defined(to) || defined(wrap) || defined(wrap_flag)
+    defined(span) || defined(stride) || defined(to) || defined(wrap) ||        \
+    defined(wrap_flag)
 #define MR_FIELD(name) mr_##name
 #else
 #define MR_FIELD(name) name
@@ -71,6 +72,8 @@ typedef struct mr_use {
   struct _cl_mem *MR_FIELD(mem);
   void *MR_FIELD(ptr);
   void *MR_FIELD(mapped);
+  /* The array's first element. */
+  void *MR_FIELD(host);
   /* Host memory to wrap and CL_MEM_USE_HOST_PTR, or NULL and 0. */
   void *MR_FIELD(wrap);
   uint64_t MR_FIELD(wrap_flag);
@@ -80,6 +83,8 @@ typedef struct mr_use {
   /* An upload takes `count` rows from host row `from` to device row `to`. */
   size_t MR_FIELD(from), MR_FIELD(count), MR_FIELD(to);
   size_t MR_FIELD(stride)[8];
+  /* The bytes of a buffer that a statement's transfer lies within. */
+  size_t MR_FIELD(offset), MR_FIELD(span);
 } mr_use;
 
 /* What moves: a run of bytes, repeated along up to eight axes. Offsets and

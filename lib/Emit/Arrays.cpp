@@ -11,9 +11,9 @@ namespace memrewrite {
 std::string stemOf(StringRef Text) {
   auto IsPart = [](char C) { return isAlnum(C) || C == '_'; };
   StringRef Head = Text.split('[').first;
-  size_t Length = find_if_not(reverse(Head), IsPart) - Head.rbegin();
+  const char *Start = find_if_not(reverse(Head), IsPart).base();
   // Two underscores in a row make a reserved name.
-  StringRef Stem = Head.take_back(Length).trim('_');
+  StringRef Stem = Head.substr(Start - Head.begin()).trim('_');
   return Stem.empty() || isDigit(Stem[0]) ? "array" : Stem.str();
 }
 
@@ -42,9 +42,8 @@ static std::string elementType(Scope &S, const Array &A, BoundArray &Made) {
 }
 
 static bool isSection(const Array &A) {
-  return !A.Storage.empty() &&
-         !equal(A.Storage, A.Extents,
-                [](const Expr &X, const Expr &Y) { return X.Text == Y.Text; });
+  return !A.Storage.empty() && !std::ranges::equal(A.Storage, A.Extents, {},
+                                                   &Expr::Text, &Expr::Text);
 }
 
 /// Literals read best as they are, but they multiply as ints.
@@ -114,19 +113,18 @@ BoundArray bindArray(Scope &S, const Use &U, StringRef Kind,
   const std::string Storage = isSection(A) ? List("_storage", A.Storage) : "";
   Made.Sizes = extentsOf(A, Shape, Storage);
 
-  Made.Lines +=
-      S("mr_use *$use = $bind($job, $name, $role, $kind, $elements, "
-        "MR_ELEMENT($T), $order, $rank, $shape);",
-        {{"use", Made.Use},
-         {"bind", isDownloaded(U.Does) ? "mr_bind" : "mr_bind_const"},
-         {"name", S.nameOf(A.Name)},
-         {"role", spelled(U.Does)},
-         {"kind", Kind.str()},
-         {"elements", WithElements ? elementsOf(S, A) : S("$null")},
-         {"T", Made.Type},
-         {"order", spelled(A.HostOrder)},
-         {"rank", utostr(A.Extents.size())},
-         {"shape", Shape}});
+  Made.Lines += S("mr_use *$use = $bind($job, $name, $role, $kind, $elements, "
+                  "MR_ELEMENT($T), $order, $rank, $shape);",
+                  {{"use", Made.Use},
+                   {"bind", isDownloaded(U.Does) ? "mr_bind" : "mr_bind_const"},
+                   {"name", S.nameOf(A.Name)},
+                   {"role", spelled(U.Does)},
+                   {"kind", Kind.str()},
+                   {"elements", WithElements ? elementsOf(S, A) : S("$null")},
+                   {"T", Made.Type},
+                   {"order", spelled(A.HostOrder)},
+                   {"rank", utostr(A.Extents.size())},
+                   {"shape", Shape}});
   if (!Storage.empty())
     Made.Lines += "mr_with_storage(" + Made.Use + ", " + Storage + ");";
   if (WithElements && A.Capacity)

@@ -54,7 +54,8 @@ struct Chunk {
   Code transfer(const Scope &S, Direction Way) const {
     const Box What = boxOf(S, U, Array.Sizes, Way);
     const Copy How{Way, U.Extra.has_value()};
-    const std::string Ask = How.isUpload() ? "if (mr_upload" : "if (mr_download";
+    const std::string Ask =
+        How.isUpload() ? "if (mr_upload" : "if (mr_download";
     if (!Host.empty())
       return under(Ask + S("ing($use))"), Calls.copy(S, How, What));
     return under(Ask + S("($use, $box))", {{"box", What.text(S)}}),
@@ -85,9 +86,8 @@ struct Steps {
     if (isDownloaded(U.Does) && isChunked(U.Does))
       Download += under(S("if (mr_syncing($use))"), C.Calls.sync(S));
     if (C.Calls.isPointer())
-      Release +=
-          under(S("for (void *%chunk; (%chunk = mr_take_ptr($use));)"),
-                C.Calls.release(S, S("%chunk")));
+      Release += under(S("for (void *%chunk; (%chunk = mr_take_ptr($use));)"),
+                       C.Calls.release(S, S("%chunk")));
   }
 };
 
@@ -124,9 +124,10 @@ static Chunk bindChunk(Scope &S, const Use &U, const MemoryCalls &Calls,
     // The runtime's copy of the pointer is one that the body cannot change.
     C.Host = S.declare("h_" + C.Array.Stem);
     const std::string &Type = C.Array.Type;
-    std::string Pointer = isDownloaded(U.Does)          ? Type + " *"
-                          : StringRef(Type).contains('*') ? Type + " const *"
-                                                        : "const " + Type + " *";
+    std::string Pointer = isDownloaded(U.Does) ? Type + " *"
+                          : StringRef(Type).contains('*')
+                              ? Type + " const *"
+                              : "const " + Type + " *";
     C.Array.Lines += Pointer + C.Host + " = " +
                      S.cast(Pointer, C.in(S)("$use->@host")) + ";";
   }
@@ -167,9 +168,8 @@ LoopSkeleton skeletonOf(Scope &S, const Loop &L, const Target &For,
   for (const Chunk &C : Chunks)
     Each.add(Scopes.emplace_back(C.in(S)), C);
   for (const Mention &M : L.Mentions)
-    Made.Mentions.push_back(
-        {M.Where,
-         replacementOf(Scopes[M.UseIndex], M, Chunks[M.UseIndex].Calls)});
+    Made.Mentions.push_back({M.Where, replacementOf(Scopes[M.UseIndex], M,
+                                                    Chunks[M.UseIndex].Calls)});
   sort(Made.Mentions, [](const Edit &A, const Edit &B) {
     return A.Where.Begin < B.Where.Begin;
   });

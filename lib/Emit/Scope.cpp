@@ -22,7 +22,8 @@ std::string quoted(StringRef Text) {
     if (isPrint(C) || (IsUtf8 && !isASCII(C)))
       Literal += C;
     else
-      Literal += {'\\', hexdigit(C >> 6), hexdigit(C >> 3 & 7), hexdigit(C & 7)};
+      Literal +=
+          {'\\', hexdigit(C >> 6), hexdigit(C >> 3 & 7), hexdigit(C & 7)};
   }
   return Literal + '"';
 }

@@ -51,6 +51,13 @@ size_t hostSpan(const mr_box &Box) {
   return Span;
 }
 
+size_t deviceSpan(const mr_box &Box) {
+  size_t Span = Box.bytes;
+  for (const mr_axis &Axis : axesOf(Box))
+    Span += (Axis.count - 1) * Axis.pitch;
+  return Span;
+}
+
 mr_box packed(mr_box Box) {
   Box.host_offset = 0;
   size_t Pitch = Box.bytes;
@@ -64,9 +71,8 @@ mr_box packed(mr_box Box) {
 bool fitsOneCall(const mr_box &Box, int Dimensions) {
   if (Box.rank >= static_cast<size_t>(Dimensions))
     return false;
-  // NVIDIA's driver takes no longer pitch.
   for (const mr_axis &Axis : axesOf(Box))
-    if (std::max(Axis.host_pitch, Axis.pitch) >= 2 * GiB)
+    if (std::max(Axis.host_pitch, Axis.pitch) >= PitchLimit)
       return false;
   if (Box.rank < 2)
     return true;

@@ -8,6 +8,8 @@
 namespace memrewrite::runtime {
 
 constexpr size_t MaxRank = 8;
+/// NVIDIA's driver takes only pitches below this.
+constexpr size_t PitchLimit = 2 * GiB;
 
 /// The same bytes with the fewest axes. All empty boxes become equal.
 mr_box merged(const mr_box &Box);
@@ -15,6 +17,7 @@ bool sameBox(const mr_box &A, const mr_box &B);
 size_t bytesIn(const mr_box &Box);
 /// From the first host byte to past the last.
 size_t hostSpan(const mr_box &Box);
+size_t deviceSpan(const mr_box &Box);
 /// The box with a host side that has no gaps, as staging has.
 mr_box packed(mr_box Box);
 

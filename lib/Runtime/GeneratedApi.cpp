@@ -2,6 +2,7 @@
 // exceptions from crossing.
 #include "Loop.h"
 #include "Statement.h"
+#include <algorithm>
 #include <cstring>
 #include <utility>
 
@@ -98,7 +99,7 @@ mr_use *mr_bind(mr_job *J, const char *Name, mr_role Role, mr_kind Kind,
     Use &U = jobOf(J).addUse(Name);
     U.Role = Role;
     U.Kind = Kind;
-    U.Host = static_cast<char *>(Host);
+    U.host = U.Host = static_cast<char *>(Host);
     U.Element = Element;
     U.Alignment = Alignment;
     U.Order = U.DeviceOrder = Order;

@@ -55,9 +55,10 @@ void Job::checkLaunchCall(int32_t Status, std::string_view Call) {
     return;
   }
   Launching.reset();
-  track(Now.UserEvent ? api().adoptEvent(*Now.UserEvent, true)
-                      : api().adoptEvent(std::exchange(event, nullptr), false),
-        "launch");
+  // MR_EVENT(NULL) leaves no event at all.
+  if (_cl_event *Made =
+          Now.UserEvent ? *Now.UserEvent : std::exchange(event, nullptr))
+    track(api().adoptEvent(Made, Now.UserEvent != nullptr), "launch");
 }
 
 void Job::requireUsable(const mr_buffer &Handle) {

@@ -53,6 +53,12 @@ void Loop::sendExtraRows(Use &U) {
   Saved->moveUpTo(Now.offset + Now.this_run, Dev->Threads);
 }
 
+static bool pitchesFit(const Use &U) {
+  const size_t Slowest = U.OnHost.axisAt(U.Rank - 1);
+  return std::max(U.OnHost.Pitch[Slowest], U.OnDevice.Pitch[Slowest]) <
+         PitchLimit;
+}
+
 bool Loop::handOver(Use &U, Move Wanted, const mr_box *Box) {
   if (Box) {
     if (Checking && !sameBox(merged(*Box), Wanted.Box))
@@ -64,8 +70,7 @@ bool Loop::handOver(Use &U, Move Wanted, const mr_box *Box) {
   }
   // The text's one call knows nothing of staging or of a driver's limits.
   bool Rect = U.Kind == mr_blocking || U.Kind == mr_host_ptr;
-  if (Wanted.Staged || (Rect && U.Rank > 1 && Wanted.Box.rank != 0 &&
-                        !fitsOneCall(Wanted.Box, 2))) {
+  if (Wanted.Staged || (Rect && !pitchesFit(U))) {
     moveNow(U, Wanted);
     return false;
   }

@@ -135,6 +135,9 @@ bool Statement::transfer(Use &Array, Use &Storage) {
   Array.requirePointer();
   requireNoShift(Array, *Storage.Kept, Box);
 
+  Storage.offset = Box.offset;
+  Storage.span = deviceSpan(Box);
+
   const bool Reordered =
       Array.Rank > 1 && Array.Order != Storage.OnDevice.Order && Box.rank > 0;
   const Move Wanted = {Up ? Direction::ToDevice : Direction::ToHost, Array.Host,
@@ -188,7 +191,6 @@ bool Statement::zeroing(Use &U) {
   U.layOutHost();
   U.requirePointer();
   const mr_box All = boxOfAll(U.OnHost, U.OnHost);
-  U.ptr = U.Host;
   U.bytes = All.bytes;
   if (All.rank == 0)
     return All.bytes != 0;
