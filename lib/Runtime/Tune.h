@@ -5,6 +5,6 @@
 #include <cstdlib>
 
 #define tune(Name, Default)                                                    \
-  (getenv("MRT_" Name) ? strtoull(getenv("MRT_" Name), nullptr, 10) : (Default))
+  (getenv("MRT_" Name) ? strtoul(getenv("MRT_" Name), nullptr, 10) : (Default))
 
 #endif
