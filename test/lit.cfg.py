@@ -30,6 +30,8 @@ for name in ("MEMREWRITE_DEVICE", "OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "MEMRE
     if name in os.environ:
         config.environment[name] = os.environ[name]
 
+if "MEMREWRITE_EXPORT" in os.environ:
+    config.available_features.add("exporting")
 if config.has_editor:
     config.available_features.add("editor")
 

@@ -24,12 +24,13 @@ static inline void check_error(const char *part, int located, const char *file,
   check_equal(errors.count, 1, "one error was reported", file, line);
   check_contains(errors.message, part, file, line);
   if (located) {
-    check_contains(errors.message, file, file, line);
-    int named = atoi(strstr(errors.message, file) + strlen(file) + 1);
+    const char *place = strstr(errors.message, file);
+    int named = place ? atoi(place + strlen(file) + 1) : 0;
     check(errors.since_line < named && named < line, errors.message, file,
           line);
   }
   errors.count = 0;
+  errors.message[0] = '\0';
   errors.since_line = line;
 }
 

@@ -68,16 +68,16 @@ DEFINE_KERNEL sum_window(GLOBAL const unsigned *in, int in_row, int in_column,
   }
 }
 
-// Folds each column's rows into what `sum`, `least` and `most` hold.
+// Folds each column's rows into what `sum`, `low` and `high` hold.
 DEFINE_KERNEL fold_columns(GLOBAL const float *in, int row, int column,
-                           GLOBAL float *sum, GLOBAL float *least,
-                           GLOBAL float *most, int rows, int columns) {
+                           GLOBAL float *sum, GLOBAL float *low,
+                           GLOBAL float *high, int rows, int columns) {
   EACH(j, columns) {
     for (int i = 0; i < rows; i++) {
       float value = in[i * row + j * column];
       sum[j] += value;
-      least[j] = value < least[j] ? value : least[j];
-      most[j] = value > most[j] ? value : most[j];
+      low[j] = value < low[j] ? value : low[j];
+      high[j] = value > high[j] ? value : high[j];
     }
   }
 }
@@ -93,6 +93,38 @@ DEFINE_KERNEL route(GLOBAL const unsigned *in0, GLOBAL const unsigned *in1,
   }
 }
 
+#ifdef __OPENCL_VERSION__
+// The first work-item reports the launch's global and local sizes.
+__kernel void report_range(__global unsigned *sizes) {
+  if (get_global_id(0) + get_global_id(1) + get_global_id(2) == 0)
+    for (int d = 0; d < 3; d++) {
+      sizes[d] = get_global_size(d);
+      sizes[3 + d] = get_local_size(d);
+    }
+}
+
+__kernel void reverse_groups(__global unsigned *data, __local unsigned *held) {
+  held[get_local_id(0)] = data[get_global_id(0)];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  data[get_global_id(0)] = held[get_local_size(0) - 1 - get_local_id(0)];
+}
+#endif
+
+typedef struct {
+  int low, high;
+} Pair;
+
+DEFINE_KERNEL take_values(GLOBAL int *out, unsigned char tiny, short small,
+                          long wide, float real, Pair pair) {
+  EACH(i, 1) {
+    out[0] = tiny;
+    out[1] = small;
+    out[2] = (int)(wide >> 32);
+    out[3] = (int)(real * 4);
+    out[4] = pair.high - pair.low;
+  }
+}
+
 #if defined(cl_khr_fp64) || !defined(__OPENCL_VERSION__)
 DEFINE_KERNEL scale_by_table(GLOBAL const double *in,
                              GLOBAL const double *table, GLOBAL double *out,
@@ -100,6 +132,12 @@ DEFINE_KERNEL scale_by_table(GLOBAL const double *in,
   EACH(i, rows) {
     for (int j = 0; j < columns; j++)
       out[i * row + j * column] = in[i * row + j * column] * table[j % 10];
+  }
+}
+
+DEFINE_KERNEL negate(GLOBAL double *data, int count) {
+  EACH(i, count) {
+    data[i] = -data[i];
   }
 }
 #endif

@@ -19,21 +19,23 @@ LINES_PER_FAILURE = 4
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("exported", type=Path, help="the folder that `export-tests` made")
+    add("exported", type=Path, help="the folder that MEMREWRITE_EXPORT named")
     add("--only", default="", help="run the programs whose path holds this")
     add("--build", type=Path, default=ROOT / "build-runtime",
         help="where to build the runtime")
     add("--device", default="gpu", help="a selector (default: %(default)s)")
     add("--lacks", default="two-devices,mpi",
         help=f"some of {', '.join(FEATURES)} (default: %(default)s)")
-    add("-j", type=int, default=os.cpu_count(), help="programs at once")
+    add("-j", type=int, default=len(os.sched_getaffinity(0)),
+        help="programs at once")
     return parser.parse_args()
 
 
-def build_runtime(build: Path) -> None:
-    execute(["cmake", "-S", str(ROOT), "-B", str(build), "-G", "Ninja",
-             "-DMEMREWRITE_TOOL=OFF"], quiet=False)
-    execute(["cmake", "--build", str(build)], quiet=False)
+def build_runtime(build: Path, jobs: int) -> None:
+    execute(["cmake", "-S", str(ROOT), "-B", str(build), "-DMEMREWRITE_TOOL=OFF"],
+            quiet=False)
+    execute(["cmake", "--build", str(build), "--parallel", str(jobs)],
+            quiet=False)
 
 
 def main() -> int:
@@ -47,7 +49,7 @@ def main() -> int:
     if not paths:
         sys.exit(f"no exported tests match in {exported}")
     try:
-        build_runtime(build)
+        build_runtime(build, args.j)
         print(execute([str(build / "bin" / "memrewrite-cl"), "devices"],
                       quiet=False))
     except Failure as failure:

@@ -8,34 +8,55 @@
 
 #include "kernels.h"
 #include <memrewrite.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 // Not 1, which is how the runtime ends a program.
-enum { FAILED_CHECK_STATUS = 9 };
+enum { FAILED_CHECK_STATUS = 9, MOST_REPORTS = 12 };
+
+static inline void exit_as_failed(void) {
+  fflush(stdout);
+  _Exit(FAILED_CHECK_STATUS);
+}
+
+// A program goes on after a failed check, so that one run shows several. A
+// check in a loop is reported once.
+static inline void fail(const char *file, int line, const char *format, ...) {
+  static int reports, last_line;
+  if (line == last_line)
+    return;
+  last_line = line;
+  va_list arguments;
+  va_start(arguments, format);
+  printf("%s:%d: ", file, line);
+  vprintf(format, arguments);
+  putchar('\n');
+  fflush(stdout);
+  va_end(arguments);
+  if (reports++ == 0)
+    atexit(exit_as_failed);
+  if (reports == MOST_REPORTS)
+    exit_as_failed();
+}
 
 static inline void check(int holds, const char *what, const char *file,
                          int line) {
-  if (holds)
-    return;
-  printf("%s:%d: not true: %s\n", file, line, what);
-  exit(FAILED_CHECK_STATUS);
+  if (!holds)
+    fail(file, line, "not true: %s", what);
 }
 
 static inline void check_equal(long long left, long long right,
                                const char *what, const char *file, int line) {
   if (left != right)
-    printf("%lld is not %lld\n", left, right);
-  check(left == right, what, file, line);
+    fail(file, line, "not true: %s (%lld is not %lld)", what, left, right);
 }
 
 static inline void check_contains(const char *text, const char *part,
                                   const char *file, int line) {
-  int found = text && strstr(text, part);
-  if (!found)
-    printf("\"%s\" lacks \"%s\"\n", text ? text : "(no text)", part);
-  check(found, "the text holds the part", file, line);
+  if (!text || !strstr(text, part))
+    fail(file, line, "\"%s\" lacks \"%s\"", text ? text : "(no text)", part);
 }
 
 #define EXPECT(...) check(!!(__VA_ARGS__), #__VA_ARGS__, __FILE__, __LINE__)
@@ -53,6 +74,54 @@ static inline void check_contains(const char *text, const char *part,
 #else
 #define KERNEL(dev, name) mr_kernel_file(dev, kernels_path(), #name, "")
 #endif
+
+// A body reads and writes its device chunks with these, in its queue's order.
+// They do not wait, so that they hide no race in the pipeline.
+#ifdef MR_LANG_C
+static inline void get_chunk(mr_chunk c, const void *chunk, void *to,
+                             size_t bytes) {
+  (void)c;
+  memcpy(to, chunk, bytes);
+}
+
+static inline void put_chunk(mr_chunk c, void *chunk, const void *from,
+                             size_t bytes) {
+  (void)c;
+  memcpy(chunk, from, bytes);
+}
+#else
+static inline void get_chunk(mr_chunk c, cl_mem chunk, void *to, size_t bytes) {
+  EXPECT_EQ(clEnqueueReadBuffer(c.queue, chunk, CL_FALSE, 0, bytes, to, 0, NULL,
+                                NULL),
+            CL_SUCCESS);
+}
+
+static inline void put_chunk(mr_chunk c, cl_mem chunk, const void *from,
+                             size_t bytes) {
+  EXPECT_EQ(clEnqueueWriteBuffer(c.queue, chunk, CL_FALSE, 0, bytes, from, 0,
+                                 NULL, NULL),
+            CL_SUCCESS);
+}
+
+static inline cl_mem_flags flags_of(cl_mem buffer) {
+  cl_mem_flags flags = 0;
+  EXPECT_EQ(
+      clGetMemObjectInfo(buffer, CL_MEM_FLAGS, sizeof flags, &flags, NULL),
+      CL_SUCCESS);
+  return flags;
+}
+
+// The host memory that a buffer wraps, or NULL.
+static inline void *host_memory_of(cl_mem buffer) {
+  void *memory = NULL;
+  EXPECT_EQ(
+      clGetMemObjectInfo(buffer, CL_MEM_HOST_PTR, sizeof memory, &memory, NULL),
+      CL_SUCCESS);
+  return memory;
+}
+#endif
+
+static inline size_t least(size_t a, size_t b) { return a < b ? a : b; }
 
 // The --memory of this build, or "c".
 static inline int kind_is(const char *kind) {
@@ -79,6 +148,15 @@ static inline void fill_samples(unsigned *array, size_t count) {
   FOR(k, count) {
     array[k] = sample(k);
   }
+}
+
+// Whether array[k] is `factor * sample(k) + addend` for k in [first, end).
+static inline int holds_samples(const unsigned *array, size_t first, size_t end,
+                                unsigned factor, unsigned addend) {
+  for (size_t k = first; k < end; k++)
+    if (array[k] != factor * sample(k) + addend)
+      return 0;
+  return 1;
 }
 
 // What memory holds until something writes to it.

@@ -1,0 +1,20 @@
+#!/usr/bin/env python3
+"""Prints the fenced blocks of one language from Markdown pages."""
+
+import argparse
+import re
+from pathlib import Path
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("language")
+    parser.add_argument("pages", type=Path, nargs="+")
+    args = parser.parse_args()
+    for page in args.pages:
+        for block in re.findall(rf"(?ms)^```{args.language}\n(.*?)^```$", page.read_text()):
+            print(block, end="")
+
+
+if __name__ == "__main__":
+    main()
