@@ -49,6 +49,7 @@ config.substitutions += [
     ("%{opencl-flags}", "$(memrewrite --lang=opencl --flags)"),
     ("%{c-flags}", "$(memrewrite --lang=c --flags)"),
     ("%matrix", "%{python} %{source}/test/support/matrix.py --build %{build}"),
+    ("%{follow-manual}", "%{python} %{source}/test/driver/Inputs/follow_manual.py"),
     ("%{version}", config.version),
     ("%{llvm-version}", config.llvm_version),
 ]

@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
-"""Writes BUILD/tidy/compile_commands.json, with one command for each tracked C or C++ source.
+"""Writes BUILD/tidy/compile_commands.json, with commands that reach each tracked C or C++ source.
 
 The build knows those that it compiles. The examples and the tests' programs get theirs here.
 """
 
 import argparse
 import json
+import re
 import subprocess
 from pathlib import Path
 
@@ -26,13 +27,16 @@ def main() -> None:
     flags = ["-Iinclude", "-Itest/support", "-Itest/layer", '-DTEST_KIND="auto"',
              "-isystem/usr/include/eigen3", *output("mpicc", "--showme:compile").split()]
 
-    commands = []
+    commands = list(built.values())
+    covered = set(built)
+    for path in built:  # a unity build includes its sources
+        covered.update(re.findall(r'#include "(/.*\.cpp)"', Path(path).read_text()))
     excluded = (f":!{path}" for path in NOT_PROGRAMS)
     for name in output("git", "ls-files", "*.c", "*.cpp", *excluded).splitlines():
         path = str(ROOT / name)
         compiler = ["clang"] if name.endswith(".c") else ["clang++", "-std=c++20"]
-        commands.append(built.get(path) or {"directory": str(ROOT), "file": path,
-                                            "arguments": [*compiler, *flags, path]})
+        if path not in covered:
+            commands.append({"directory": str(ROOT), "file": path, "arguments": [*compiler, *flags, path]})
     (build / "tidy").mkdir(exist_ok=True)
     (build / "tidy" / "compile_commands.json").write_text(json.dumps(commands, indent=1))
 

@@ -2,6 +2,7 @@
 
 #include "Capture.h"
 #include "ClangVersions.h"
+#include "clang/Driver/Types.h"
 #include "clang/Tooling/Tooling.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/CommandLine.h"
@@ -65,7 +66,8 @@ std::optional<Flag::Purpose> purposeOf(const opt::Option &Option) {
       IsOneOf({flag::OPT_INPUT, flag::OPT_UNKNOWN, flag::OPT__DASH_DASH,
                flag::OPT_o, flag::OPT_Action_Group, flag::OPT_M_Group,
                flag::OPT_DebugInfo_Group, flag::OPT_save_temps_EQ,
-               flag::OPT__serialize_diags, flag::OPT_v, flag::OPT_H}))
+               flag::OPT__serialize_diags, flag::OPT_v, flag::OPT_H,
+               flag::OPT_help}))
     return std::nullopt;
   if (IsOneOf({flag::OPT_D, flag::OPT_U, flag::OPT_I, flag::OPT_iquote}))
     return Flag::Purpose::Preprocessing;
@@ -107,6 +109,16 @@ Expected<std::vector<Flag>> readFlags(ArrayRef<std::string> Line,
     }
   }
   return Flags;
+}
+
+bool languageIsKnown(StringRef Source, ArrayRef<Flag> Flags) {
+  namespace types = clang::driver::types;
+  types::ID Type =
+      types::lookupTypeForExtension(sys::path::extension(Source).substr(1));
+  return (Type != types::TY_INVALID && types::isDerivedFromC(Type)) ||
+         any_of(Flags, [](const Flag &F) {
+           return !F.Words.empty() && StringRef(F.Words[0]).starts_with("-x");
+         });
 }
 
 /// These come last, and so win.
@@ -192,6 +204,10 @@ Expected<Command> CommandSource::commandFor(StringRef Source,
   auto Flags = readFlags(ArrayRef(Line).drop_front(), Users->Directory);
   if (!Flags)
     return Flags.takeError();
+  if (!languageIsKnown(Source, *Flags))
+    return createStringError(
+        "the name '" + Source +
+        "' does not say whether it is C or C++; add `-- -x c` or `-- -x c++`");
   Flags->push_back(hostFlags(Job.Prefix, Options));
   Flags->push_back(commonFlags());
   return Command{Users->Directory, Line.front(), std::move(*Flags),
