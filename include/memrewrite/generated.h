@@ -38,6 +38,8 @@ void *(memcpy)(void *, const void *, size_t);
 void *(memset)(void *, int, size_t);
 #endif
 
+struct _cl_kernel;
+
 typedef enum mr_role {
   mr_in,
   mr_out,

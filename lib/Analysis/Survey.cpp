@@ -126,7 +126,8 @@ void Surveyor::visitDeclaration(const Decl *D) {
     return;
 
   Names.reach(D);
-  if (const auto *Named = dyn_cast<NamedDecl>(D))
+  // A variable can clash with a field only where the field is used.
+  if (const auto *Named = dyn_cast<NamedDecl>(D); Named && !isa<FieldDecl>(D))
     noteName(Named, D->getLocation());
   if (D->hasAttrs() && SM.isInMainFile(SM.getExpansionLoc(D->getLocation())) &&
       !Found.Marks.annotationsOn(D).empty()) {
