@@ -46,7 +46,10 @@ void Buffer::requireUnmapped(bool ToWrite) const {
 Device::Device(std::unique_ptr<Backend> Opened)
     : Api(std::move(Opened)), Serial(++DevicesMade),
       Tracing(traceFor(*Api, Serial)), Ledgers(Api->Units.size()), Pinned(*Api),
-      Staging(*Api), Commands(Threads, Tracing.get()) {
+      Staging(*Api), Commands(Threads, Tracing.get()),
+      Checks(environmentFlag("MEMREWRITE_CHECK")),
+      Logs(environmentFlag("MEMREWRITE_LOG")),
+      ShowsProgress(environmentFlag("MEMREWRITE_PROGRESS")) {
   size_t Budget = environmentBudget();
   for (Ledger &Each : Ledgers)
     Each.setBudget(Budget);
@@ -96,11 +99,16 @@ Buffer &Device::bufferFor(const mr_buffer &Handle) {
   return Found->second;
 }
 
-void Device::settle() {
+void Device::settle() try {
   Api->finishUnorderedWork();
   for (size_t Unit = 0; Unit < Ledgers.size(); ++Unit)
     Api->queue(Unit, Lane::Compute).finish();
   Commands.finishAll();
+} catch (...) {
+  // Or the next to wait would meet the same failed launch.
+  Api->drain();
+  Commands.discard();
+  throw;
 }
 
 } // namespace memrewrite::runtime

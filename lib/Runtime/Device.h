@@ -68,10 +68,14 @@ public:
   /// The statements' commands. Launches stay here after they return.
   Flights Commands;
 
+  /// MEMREWRITE_CHECK, _LOG and _PROGRESS, as they were at the opening.
+  const bool Checks, Logs, ShowsProgress;
   uint64_t BuffersMade = 0;
   mr_stats Totals{};
   ErrorState Errors;
 };
+
+void reportCallError(const mr_device *Handle, const Message &Error);
 
 /// Runs a public function's body. A failure goes to the handler, with the
 /// function's name, and makes the result null or 0.
@@ -84,14 +88,7 @@ auto publicCall(const char *Function, const mr_device *Handle, Body Run)
   } catch (const std::exception &Caught) {
     Error.set("%s: %s", Function, causeOf(Caught));
   }
-  Handler Report;
-  {
-    std::shared_ptr<Device> Dev = Device::find(Handle);
-    ErrorState &State = Dev ? Dev->Errors : ErrorState::ofThisThread();
-    State.record(Error);
-    Report = State.handler();
-  }
-  Report(Error);
+  reportCallError(Handle, Error);
   return decltype(Run())();
 }
 

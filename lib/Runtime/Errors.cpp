@@ -30,11 +30,15 @@ const char *causeOf(const std::exception &Error) {
                                                       : Error.what();
 }
 
-void Handler::operator()(const Message &Error) const {
-  if (Function)
-    return Function(Error.text(), User);
+void exitWith(const Message &Error) {
   fprintf(stderr, "memrewrite: %s\n", Error.text());
   exit(1);
+}
+
+void Handler::operator()(const Message &Error) const {
+  if (!Function)
+    exitWith(Error);
+  Function(Error.text(), User);
 }
 
 ErrorState &ErrorState::ofThisThread() {

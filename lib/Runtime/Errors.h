@@ -26,11 +26,14 @@ private:
 
 const char *causeOf(const std::exception &Error);
 
+/// Prints the message and exits with status 1.
+[[noreturn]] void exitWith(const Message &Error);
+
 struct Handler {
   void (*Function)(const char *, void *) = nullptr;
   void *User = nullptr;
 
-  /// Without a function, prints the message and exits with status 1.
+  /// Exits if there is no function.
   void operator()(const Message &Error) const;
 };
 

@@ -49,22 +49,17 @@ extern "C" {
 
 mr_job *mr_begin_loop(mr_device *Dev, size_t First, size_t End,
                       const char *File, int Line) {
-  Loop *Made = new (std::nothrow) Loop(First, End, File, Line);
-  if (!Made)
-    return &Job::stillborn(Dev, File, Line);
+  Loop *Made = new Loop(First, End, File, Line);
   Made->attempt([&] { Made->start(Device::require(Dev), false); });
   return Made;
 }
 
 mr_job *mr_begin(const char *File, int Line) {
-  Job *Made = new (std::nothrow) Statement(File, Line);
-  return Made ? Made : &Job::stillborn(nullptr, File, Line);
+  return new Statement(File, Line);
 }
 
 mr_job *mr_begin_on(mr_device *Dev, const char *File, int Line) {
-  auto *Made = new (std::nothrow) Statement(File, Line);
-  if (!Made)
-    return &Job::stillborn(Dev, File, Line);
+  auto *Made = new Statement(File, Line);
   Made->attempt([&] { Made->start(Device::require(Dev)); });
   return Made;
 }
@@ -297,7 +292,6 @@ mr_buffer mr_new_buffer(mr_job *J, mr_use *U) {
 
 mr_use *mr_bind_buffer(mr_job *J, const char *Name, mr_kind Kind,
                        mr_buffer Handle) {
-  jobOf(J).blame(Handle);
   Use *Bound = jobOf(J).attempt([&] {
     return &static_cast<Statement *>(J)->bindBuffer(Name, Kind, Handle);
   });
@@ -338,10 +332,7 @@ int mr_migrating(mr_use *U, int ToHost) {
 
 void *mr_take_buffer(mr_job *J, const char *Name, mr_kind Kind,
                      mr_buffer *Handle) {
-  jobOf(J).blame(*Handle);
-  auto *Freeing = dynamic_cast<Statement *>(&jobOf(J));
-  if (!Freeing)
-    return nullptr;
+  auto *Freeing = static_cast<Statement *>(J);
   Freeing->concern(Name);
   return Freeing->attemptAnyway(
       [&] { return Freeing->takeBuffer(Kind, *Handle); });
@@ -349,9 +340,7 @@ void *mr_take_buffer(mr_job *J, const char *Name, mr_kind Kind,
 
 void mr_host_free(mr_job *J, const char *Name, mr_device *Dev,
                   const void *Pointer) {
-  auto *Freeing = dynamic_cast<Statement *>(&jobOf(J));
-  if (!Freeing)
-    return;
+  auto *Freeing = static_cast<Statement *>(J);
   Freeing->concern(Name);
   Freeing->attemptAnyway([&] {
     // The memory outlives its device.

@@ -5,26 +5,6 @@
 
 namespace memrewrite::runtime {
 
-static Job *&stillbornJob() {
-  thread_local Job *Made = nullptr;
-  return Made;
-}
-
-Job &Job::stillborn(const mr_device *On, const char *File, int Line) {
-  thread_local Job Dead("", 0);
-  stillbornJob() = &Dead;
-  Dead.File = File;
-  Dead.Line = Line;
-  Dead.Dev = Device::find(On);
-  Dead.Error.set("%s:%d: out of host memory", File, Line);
-  return Dead;
-}
-
-void Job::blame(const mr_buffer &Handle) {
-  if (this == stillbornJob() && !Dev)
-    Dev = Device::withSerial(Handle.mr_device_serial);
-}
-
 void Job::end(Job *Ended, bool Abandoned) {
   if (!Abandoned)
     Ended->attempt([&] {
@@ -40,12 +20,7 @@ void Job::end(Job *Ended, bool Abandoned) {
   std::optional<Message> Text;
   if (Reports)
     Text.emplace(Ended->Error);
-  if (Ended == stillbornJob()) {
-    Ended->errors().record(Ended->Error);
-    Ended->Dev.reset();
-  } else {
-    delete Ended;
-  }
+  delete Ended;
   if (Reports)
     Report(*Text);
 }
@@ -77,9 +52,7 @@ void Job::setError(const Message &Text) {
   Error.set("%s", Text.text());
   errors().record(Error);
   if (const Handler Report = errors().handler(); !Report.Function) {
-    // Exit must not pull memory from under a transfer.
-    for (Job *Each = this; Each; Each = Each->Enclosing)
-      Each->drain();
+    prepareForExit();
     Report(Error);
   }
   for (Job *Loop = Enclosing; Loop && !Delegated; Loop = Loop->Enclosing)
@@ -89,19 +62,25 @@ void Job::setError(const Message &Text) {
     }
 }
 
+void Job::prepareForExit() noexcept {
+  for (Job *Each = this; Each; Each = Each->Enclosing)
+    Each->drain();
+}
+
 void Job::drain() noexcept {
   if (!InFlight)
     return;
   api().drain();
   // These are best efforts, and the first error is the one that counts.
-  for (Use &U : Uses)
+  for (Use &U : Uses) {
+    if (!U.mapped)
+      continue;
     try {
-      if (U.mapped) {
-        lane().unmap(*U.Current, U.mapped, U.Kind == mr_svm && U.ptr);
-        api().drain();
-      }
+      lane().unmap(*U.Current, U.mapped, U.Kind == mr_svm && U.ptr);
     } catch (const std::exception &) {
     }
+    api().drain();
+  }
   try {
     InFlight->finishAll();
     if (Dev->Tracing)
@@ -188,6 +167,18 @@ const void *Job::zeros(size_t Bytes) {
   return Zeros.get();
 }
 
+void Job::forceAllocation(const Use &U, Memory &Storage, Lane On) {
+  char Byte = 0;
+  const mr_piece First = pieceFor(mr_bytes(0, 0, 1), &Byte);
+  try {
+    (U.wrap ? lane(On).read(Storage, First) : lane(On).write(Storage, First))
+        ->wait("allocation");
+  } catch (...) {
+    api().drain();
+    throw;
+  }
+}
+
 std::unique_ptr<Allocation> Job::adopt(Use &U, _cl_mem *Handle, void *Pointer,
                                        std::optional<PoolKey> Key, Lane On) {
   std::unique_ptr<Memory> Storage;
@@ -197,19 +188,16 @@ std::unique_ptr<Allocation> Job::adopt(Use &U, _cl_mem *Handle, void *Pointer,
   } else if (Pointer) {
     Storage = api().adoptPointer(Pointer, U.bytes, U.Alignment);
   } else {
-    Failure Error(format("%s could not allocate %s",
+    Failure Error(format("out of memory: %s could not allocate %s",
                          U.Kind == mr_svm ? "clSVMAlloc" : "malloc",
                          describeBytes(U.bytes).c_str()));
     Error.OutOfMemory = true;
     throw Error;
   }
   Storage->Bytes = U.bytes;
-  if (Handle && !U.wrap) {
-    static char Zero = 0;
-    lane(On)
-        .write(*Storage, pieceFor(mr_bytes(0, 0, 1), &Zero))
-        ->wait("allocation");
-  }
+  // Wrapping takes no memory from a device that shares the host's.
+  if (Storage->Handle && !(U.wrap && api().Units[Unit].SharesHostMemory))
+    forceAllocation(U, *Storage, On);
   return std::make_unique<Allocation>(ledger(), std::move(Storage), Key);
 }
 

@@ -25,10 +25,17 @@ public:
   Job(const char *File, int Line) : mr_job{}, File(File), Line(Line) {}
   virtual ~Job() = default;
 
-  /// Stands in for a job that there was no memory for.
-  static Job &stillborn(const mr_device *On, const char *File, int Line);
+  /// These fall back on a reserve, so that there is a job to report that the
+  /// heap is exhausted, and one to free memory.
+  static void *operator new(size_t Bytes) noexcept;
+  static void operator delete(void *Place) noexcept;
+
   /// Ends and deletes a job. Only then does its error reach the handler.
   static void end(Job *Ended, bool Abandoned);
+
+  /// Waits for this job and the loops around it. Exit must not pull memory from
+  /// under a transfer.
+  void prepareForExit() noexcept;
 
   /// Whether the text should go on making its calls.
   bool sound() const {
@@ -51,8 +58,6 @@ public:
     return sound() ? attemptAnyway(Run) : decltype(Run())();
   }
 
-  /// Gives a stillborn job's error to the device of its buffer.
-  void blame(const mr_buffer &Handle);
   uint64_t deviceSerial() const { return Dev ? Dev->Serial : 0; }
 
   Use &addUse(const char *Name);
@@ -143,6 +148,8 @@ private:
   void setError(const Message &Text);
   ErrorState &errors() const;
   void checkLaunchCall(int32_t Status, std::string_view Call);
+  void followOtherUnits();
+  void forceAllocation(const Use &U, Memory &Storage, Lane On);
   void closePiece();
 
   Message Error;

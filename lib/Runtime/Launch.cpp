@@ -61,12 +61,26 @@ void Job::checkLaunchCall(int32_t Status, std::string_view Call) {
     track(api().adoptEvent(Made, Now.UserEvent != nullptr), "launch");
 }
 
+/// Two devices must not use a buffer at once if either may write it.
+void Job::followOtherUnits() {
+  for (size_t Other = 0; Other < api().Units.size(); ++Other) {
+    if (Other == Unit)
+      continue;
+    Queue &Earlier = api().queue(Other, Lane::Compute);
+    const Command Done = Earlier.mark();
+    Earlier.flush();
+    lane().waitFor(*Done);
+  }
+}
+
 void Job::requireUsable(const mr_buffer &Handle) {
   std::shared_ptr<Device> Owner = Dev;
   if (Handle.mr_device_serial != Dev->Serial)
     Owner = Device::ofBuffer(Handle);
   const Buffer &Found = Owner->bufferFor(Handle);
   Found.requireUnmapped(!Found.ReadOnly);
+  if (!Found.ReadOnly && (chunk() || Enclosing))
+    followOtherUnits();
   if (Owner == Dev)
     return;
   if (Owner->Api->context() != context)

@@ -37,6 +37,8 @@ void Loop::rememberInputs() {
 }
 
 void Loop::inspectChunks() {
+  // A launch that has failed is not one that left rows unwritten.
+  InFlight->finishAll();
   for (Use &U : Uses) {
     Extras &More = Extra[U.Position];
     const RowRange Own = U.isChunked() ? RowRange{U.lead, U.lead + Now.this_run}

@@ -1,5 +1,4 @@
 // Before a loop's first chunk: checks, the plan, and a smaller one if need be.
-#include "Environment.h"
 #include "Loop.h"
 #include <cstdio>
 
@@ -14,7 +13,7 @@ static void requirePositive(size_t Value, const char *Option) {
 void Loop::validate() {
   Started = now();
   TotalsBefore = Dev->Totals;
-  Checking = environmentFlag("MEMREWRITE_CHECK");
+  Checking = Dev->Checks;
   requireNotNegative(Rows.First, "MR_FROM");
   if (isNegative(Rows.End) || Rows.End < Rows.First)
     Rows.End = Rows.First;
@@ -43,7 +42,7 @@ void Loop::validate() {
     fail("MR_PER_RUN(%zu) is not a multiple of MR_MULTIPLE_OF(%zu)", *FixedRows,
          Multiple);
   Shared = findSharing(Uses, Rows);
-  if (environmentFlag("MEMREWRITE_PROGRESS"))
+  if (Dev->ShowsProgress)
     Bar.emplace(File, Line, Rows.size());
 }
 
@@ -100,7 +99,7 @@ void Loop::recoverFrom(const Failure &Error) {
 }
 
 void Loop::log() const {
-  if (!environmentFlag("MEMREWRITE_LOG"))
+  if (!Dev->Logs)
     return;
   std::string Names;
   for (const UnitInfo &Each : api().Units)

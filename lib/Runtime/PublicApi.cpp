@@ -1,10 +1,23 @@
 // The functions of memrewrite.h that need no OpenCL.
-#include "Device.h"
-#include "Environment.h"
-#include "Failure.h"
+#include "Loop.h"
 #include <algorithm>
 
 using namespace memrewrite::runtime;
+
+void memrewrite::runtime::reportCallError(const mr_device *Handle,
+                                          const Message &Error) {
+  std::shared_ptr<Device> Dev = Device::find(Handle);
+  ErrorState &State = Dev ? Dev->Errors : ErrorState::ofThisThread();
+  State.record(Error);
+  const Handler Report = State.handler();
+  if (!Report.Function && Dev)
+    Dev->Api->drain();
+  if (!Report.Function && Loop::innermost())
+    Loop::innermost()->prepareForExit();
+  // The handler may leave by longjmp.
+  Dev.reset();
+  Report(Error);
+}
 
 /// Calls Use on a device's error state, or on the thread's for NULL.
 template <typename Body>
@@ -34,6 +47,11 @@ const char *mr_host_device_name(size_t Index) {
 void mr_close(mr_device *Handle) {
   if (!Handle)
     return;
+  auto Close = [](mr_device *Open) {
+    if (std::shared_ptr<Device> Dev = Device::find(Open))
+      Dev->close();
+  };
+  const std::unique_ptr<mr_device, decltype(Close)> Closing(Handle);
   // A launch that nothing waited for may have failed.
   publicCall("mr_close", Handle, [&] {
     std::shared_ptr<Device> Dev = Device::require(Handle);
@@ -44,15 +62,11 @@ void mr_close(mr_device *Handle) {
       if (Dev->Tracing)
         Dev->Tracing->save();
     } catch (const Failure &Error) {
-      Dev->Api->drain();
-      Dev->Commands.discard();
       if (Error.File)
         fail("%s:%d: %s", Error.File, Error.Line, Error.what());
       throw;
     }
   });
-  if (std::shared_ptr<Device> Dev = Device::find(Handle))
-    Dev->close();
 }
 
 int mr_supports(mr_device *Handle, mr_feature Feature) {

@@ -42,6 +42,7 @@ static void *map(const Order &How, cl_command_type Type, const BufferRef &Which,
     require(!(Writes || Open.Writes) || Offset >= Open.Offset + Open.Size ||
                 Open.Offset >= Offset + Size,
             CL_INVALID_OPERATION);
+  Which->Store->pinIfUnused();
   noteUse(*Which);
 
   Mapping Map{Offset, Size, Writes,

@@ -7,7 +7,7 @@ using namespace layer;
 
 static auto &Svm = *new Table<Buffer>("SVM", CL_INVALID_VALUE);
 static auto &ResidentBytes = *new std::map<cl_device_id, size_t>;
-static size_t PoolBytes[3];
+static size_t DeviceBytes;
 
 static constexpr size_t Alignment = 128;
 /// Past this, pages that the program never touches should cost nothing.
@@ -41,18 +41,18 @@ Storage::Storage(Pool From, size_t Size, cl_context Context)
   cl_uint Devices = 0;
   check(real().clGetContextInfo(Context, CL_CONTEXT_NUM_DEVICES, sizeof Devices,
                                 &Devices, nullptr));
-  size_t Wanted = PoolBytes[From] + Size;
   if (From == Pinned)
-    require(Wanted <= options().Pinned, CL_MEM_OBJECT_ALLOCATION_FAILURE);
+    pinIfUnused();
   if (From == Device && !options().LateAllocation)
-    require(Wanted / Devices <= deviceLimit(),
+    require((DeviceBytes + Size) / Devices <= deviceLimit(),
             CL_MEM_OBJECT_ALLOCATION_FAILURE);
-  PoolBytes[From] += Size;
+  DeviceBytes += From == Device ? Size : 0;
   state().Counts.bytes += Size;
 }
 
 Storage::~Storage() {
-  PoolBytes[From] -= Size;
+  DeviceBytes -= From == Device ? Size : 0;
+  state().Counts.pinned_bytes -= IsPinned ? Size : 0;
   state().Counts.bytes -= Size;
   for (cl_device_id Where : Resident)
     ResidentBytes[Where] -= Size;
@@ -67,6 +67,15 @@ void Storage::makeResident(cl_device_id Where) {
   }
   size_t &Peak = state().Counts.peak_device_bytes;
   Peak = std::max(Peak, Bytes);
+}
+
+void Storage::pinIfUnused() {
+  if (From == Device || IsPinned || !Resident.empty())
+    return;
+  size_t &Bytes = state().Counts.pinned_bytes;
+  require(Bytes + Size <= options().Pinned, CL_MEM_OBJECT_ALLOCATION_FAILURE);
+  Bytes += Size;
+  IsPinned = true;
 }
 
 void Storage::checkUnmapped(const char *User, bool Writes) const {

@@ -22,10 +22,13 @@ struct Storage {
 
   /// Counts the bytes on a device from their first use there.
   void makeResident(cl_device_id Where);
+  /// A driver pins wrapped memory that is mapped before any device uses it.
+  void pinIfUnused();
   /// Reports a command that runs while a map forbids it.
   void checkUnmapped(const char *User, bool Writes) const;
 
   const Pool From;
+  bool IsPinned = false;
   const size_t Size;
   std::shared_ptr<char> Data;
   std::set<cl_device_id> Resident;

@@ -15,6 +15,7 @@ struct mr_layer_counts {
   /* Now. */
   size_t objects; /* references that the program holds, and open maps */
   size_t bytes;   /* in buffers and SVM */
+  size_t pinned_bytes;
   size_t pending; /* commands that nothing has waited for */
   /* Since mr_layer_configure. */
   size_t calls; /* all but releases, which the layer never fails */

@@ -95,9 +95,7 @@ cl_kernel mr_kernel_file(mr_device *Dev, const char *Path, const char *Name,
 
 mr_job *mr_begin_queue_loop(cl_command_queue Queue, size_t First, size_t End,
                             const char *File, int Line) {
-  Loop *Made = new (std::nothrow) Loop(First, End, File, Line);
-  if (!Made)
-    return &Job::stillborn(nullptr, File, Line);
+  Loop *Made = new Loop(First, End, File, Line);
   Made->attempt([&] {
     Made->start(
         std::make_shared<Device>(std::make_unique<OpenCLBackend>(Queue)), true);

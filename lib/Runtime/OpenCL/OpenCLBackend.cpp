@@ -1,6 +1,5 @@
 #include "OpenCLBackend.h"
 
-#include "../Environment.h"
 #include "../Failure.h"
 #include "../Tune.h"
 #include <utility>
@@ -125,7 +124,7 @@ void OpenCLBackend::addUnit(cl_device_id Id) {
 OwnedQueue OpenCLBackend::makeQueue(size_t Unit) const {
   return OwnedQueue(CREATED(
       clCreateCommandQueue, context(), Ids[Unit],
-      environmentText("MEMREWRITE_TRACE") ? CL_QUEUE_PROFILING_ENABLE : 0));
+      Profiles ? CL_QUEUE_PROFILING_ENABLE : 0));
 }
 
 Queue &OpenCLBackend::queue(size_t Unit, Lane Which) {

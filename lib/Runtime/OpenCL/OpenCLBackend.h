@@ -2,6 +2,7 @@
 #ifndef MEMREWRITE_RUNTIME_OPENCL_OPENCLBACKEND_H
 #define MEMREWRITE_RUNTIME_OPENCL_OPENCLBACKEND_H
 
+#include "../Environment.h"
 #include "Devices.h"
 #include "OpenCLQueue.h"
 #include "Programs.h"
@@ -41,6 +42,7 @@ private:
   void addUnit(cl_device_id Id);
   OwnedQueue makeQueue(size_t Unit) const;
 
+  const bool Profiles = environmentText("MEMREWRITE_TRACE");
   OwnedContext Context;
   std::vector<cl_device_id> Ids;
   std::vector<std::array<std::optional<OpenCLQueue>, 3>> Lanes;

@@ -117,11 +117,21 @@ Command OpenCLQueue::startMap(Memory &Storage, void *&Mapped) {
 
 Command OpenCLQueue::unmap(Memory &Storage, void *&Mapped, bool AsSvm) {
   cl_event Made = nullptr;
-  if (AsSvm)
+  if (AsSvm) {
     CHECKED(clEnqueueSVMUnmap, handle(), Mapped, 0, nullptr, &Made);
-  else
-    CHECKED(clEnqueueUnmapMemObject, handle(), Storage.Handle, Mapped, 0,
-            nullptr, &Made);
+  } else {
+    auto Unmap = [&] {
+      return clEnqueueUnmapMemObject(handle(), Storage.Handle, Mapped, 0,
+                                     nullptr, &Made);
+    };
+    cl_int Status = Unmap();
+    // Rusticl knows a mapped pointer only once its map has run.
+    if (Status == CL_INVALID_VALUE) {
+      finish();
+      Status = Unmap();
+    }
+    checkCl(Status, "clEnqueueUnmapMemObject");
+  }
   Mapped = nullptr;
   return commandFor(OwnedEvent(Made));
 }
