@@ -38,7 +38,7 @@ kernel void assign(global const int *points, global const int *centres,
   barrier(CLK_LOCAL_MEM_FENCE);
   if (i < count) {
     int point[D], nearest = 0, least = INT_MAX;
-    vstore16(vload16(i, points), 0, point);
+    for (int d = 0; d < D; d++) point[d] = points[i * D + d];
     for (int k = 0; k < clusters; k++) {
       int distance = 0;
       for (int d = 0; d < D; d++) {

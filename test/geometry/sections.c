@@ -24,19 +24,18 @@ static void the_middle_axis(void) {
   release(b);
 }
 
-// Rows of one array become columns of another, with no kernel.
+// An array changes its order with no kernel, on the way in or on the way out.
 static void transpose(size_t n, size_t m) {
   MR_ARRAY(n, m) unsigned *a = new_samples(n * m);
-  MR_ARRAY(m, n) unsigned *turned = new_blank(n * m);
+  MR_ARRAY_F(n, m) unsigned *by_columns = new_blank(n * m);
   MR_FOR_CHUNKS(c, n, dev, MR_PER_RUN(16)) {
     EXPECT(MR_STRIDE(a, 0) == 1 && MR_STRIDE(a, 1) == 16);
-    MR_COPY(MR_OUT(turned, MR_AXIS(1)), MR_IN(a, MR_ORDER(F)));
+    MR_COPY(MR_OUT(by_columns), MR_IN(a, MR_ORDER(F)));
   }
   FOR(k, n * m) {
-    EXPECT_EQ(turned[k % m * n + k / m], a[k]);
+    EXPECT_EQ(by_columns[k % m * n + k / m], a[k]);
   }
 
-  MR_ARRAY_F(n, m) unsigned *by_columns = turned;
   blank(by_columns, n * m * sizeof *a);
   MR_FOR_CHUNKS(c, n, dev, MR_PER_RUN(16)) {
     MR_COPY(MR_OUT(by_columns, MR_ORDER(C)), MR_IN(a));
@@ -44,8 +43,15 @@ static void transpose(size_t n, size_t m) {
   FOR(k, n * m) {
     EXPECT_EQ(by_columns[k % m * n + k / m], a[k]);
   }
+
+  // A copy on the device does not reorder, so it needs equal layouts.
+  RECORD_ERRORS(dev);
+  MR_FOR_CHUNKS(c, n, dev, MR_PER_RUN(16)) {
+    MR_COPY(MR_OUT(by_columns), MR_IN(a));
+  }
+  EXPECT_ERROR("does not match");
   release(a);
-  release(turned);
+  release(by_columns);
 }
 
 static void a_whole_section_reordered(void) {
@@ -130,15 +136,15 @@ static void sharing_that_is_not_in_place(void) {
   MR_FOR_CHUNKS(c, SIDE, dev) {
     EXPECT(MR_OUT(a) == MR_OUT(b));
   }
-  EXPECT_ERROR("shares");
+  EXPECT_ERROR("share elements");
   MR_FOR_CHUNKS(c, SIDE, dev) {
     EXPECT(MR_OUT(a) == MR_IN(b, MR_HALO(1, 1)));
   }
-  EXPECT_ERROR("shares");
+  EXPECT_ERROR("share elements");
   MR_FOR_CHUNKS(c, SIDE, dev) {
     EXPECT(MR_OUT(a) == MR_IN(b, MR_AXIS(1)));
   }
-  EXPECT_ERROR("shares");
+  EXPECT_ERROR("share elements");
   EXPECT(holds_samples(memory, 0, CELLS, 1, 0));
   release(memory);
 }

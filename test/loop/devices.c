@@ -60,6 +60,7 @@ static void selectors(void) {
   EXPECT(selected(NULL) == (gpu ? gpu : selected("0")));
 
   RECORD_ERRORS(NULL);
+  mr_clear_error(NULL);
   EXPECT(mr_open("abacus") == NULL);
   EXPECT_CONTAINS(errors.message, mr_device_name(0));
   EXPECT_FUNCTION_ERROR("abacus");
@@ -105,13 +106,13 @@ static void kernels_from_source(mr_device *dev) {
   EXPECT_EQ(result_of(dev, mr_kernel(dev, source, "a", "-DN=8")), 8);
 
   RECORD_ERRORS(dev);
-  EXPECT(mr_kernel(dev, source, "absent", "-DN=5") == NULL);
-  EXPECT_FUNCTION_ERROR("absent");
   EXPECT(mr_kernel_file(dev, "/no/such/file.cl", "a", NULL) == NULL);
   EXPECT_FUNCTION_ERROR("/no/such/file.cl");
 
-  // Compilers count their errors on standard error.
+  // Some implementations also report these on standard error.
   begin_capture();
+  EXPECT(mr_kernel(dev, source, "absent", "-DN=5") == NULL);
+  EXPECT_FUNCTION_ERROR("absent");
   EXPECT(!mr_kernel(dev, "kernel void a() { undeclared_name; }", "a", NULL));
   end_capture();
   EXPECT_FUNCTION_ERROR("undeclared_name");

@@ -1,17 +1,24 @@
 // MEMREWRITE_LOG, _PROGRESS, _TRACE and _CHECK.
 //
 // RUN: %matrix %s %t --kinds c,auto,buffer,host-ptr --on host,pocl,discrete
+//
+// The trace is JSON, with an event for each of the five launches.
+// RUN: %if !exporting %{ %{python} -m json.tool %t/auto.C.discrete.out | FileCheck %s %}
+// CHECK-COUNT-5: "name": "launch"
+// CHECK-NOT: "name": "launch"
 #include "capture.h"
 #include "errors.h"
 #include <time.h>
 
 enum { ROWS = 50 };
 
+static const char *variable;
+
 static mr_device *open_with(const char *name, const char *value) {
-  setenv(name, value, 1);
-  mr_device *dev = mr_open(NULL);
-  unsetenv(name);
-  return dev;
+  if (variable)
+    unsetenv(variable);
+  setenv(variable = name, value, 1);
+  return mr_open(NULL);
 }
 
 static void five_chunks(mr_device *dev, long nanoseconds_each) {

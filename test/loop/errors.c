@@ -80,10 +80,15 @@ static void bad_options(int zero, int negative) {
     bodies += !!MR_IN(a);
   }
   EXPECT_ERROR("MR_MULTIPLE_OF");
-  MR_FOR_CHUNKS(c, negative, dev) {
+  MR_FOR_CHUNKS(c, ROWS, dev, MR_FROM(negative)) {
     bodies += !!MR_IN(a);
   }
   EXPECT_ERROR("negative");
+  // As in any `for` loop, this range is empty.
+  MR_FOR_CHUNKS(c, negative, dev) {
+    bodies += !!MR_IN(a);
+  }
+  EXPECT_NO_ERROR();
 
   mr_set_budget(dev, 8 * sizeof *a);
   MR_FOR_CHUNKS(c, ROWS, dev, MR_PER_RUN(9)) {

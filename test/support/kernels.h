@@ -94,13 +94,17 @@ DEFINE_KERNEL route(GLOBAL const unsigned *in0, GLOBAL const unsigned *in1,
 }
 
 #ifdef __OPENCL_VERSION__
-// The first work-item reports the launch's global and local sizes.
+// The first work-item reports the launch's global and local sizes. Mesa
+// miscompiles a loop over the dimensions.
 __kernel void report_range(__global unsigned *sizes) {
-  if (get_global_id(0) + get_global_id(1) + get_global_id(2) == 0)
-    for (int d = 0; d < 3; d++) {
-      sizes[d] = get_global_size(d);
-      sizes[3 + d] = get_local_size(d);
-    }
+  if (get_global_id(0) + get_global_id(1) + get_global_id(2) != 0)
+    return;
+  sizes[0] = get_global_size(0);
+  sizes[1] = get_global_size(1);
+  sizes[2] = get_global_size(2);
+  sizes[3] = get_local_size(0);
+  sizes[4] = get_local_size(1);
+  sizes[5] = get_local_size(2);
 }
 
 __kernel void reverse_groups(__global unsigned *data, __local unsigned *held) {

@@ -61,15 +61,16 @@ def parse_arguments() -> argparse.Namespace:
     args.compiler = args.compiler or ("cc" if is_c else "c++")
     if unknown := set(args.needs) - set(FEATURES):
         parser.error(f"unknown needs: {', '.join(unknown)}")
+    if unknown := set(args.not_on) - set(implementations(args.build)):
+        parser.error(f"unknown implementations: {', '.join(unknown)}")
     return args
 
 
 def choose_implementations(
         args: argparse.Namespace) -> dict[str, Implementation]:
     known = implementations(args.build)
-    chosen = {name: known[name] for name in args.on or known}
-    for name in args.not_on:
-        del chosen[name]
+    chosen = {name: known[name] for name in args.on or known
+              if name not in args.not_on}
     if args.check_mode:
         for name in {"host", "pocl"} & set(chosen):
             chosen[f"{name}-check"] = known[name].with_environment(

@@ -7,6 +7,7 @@
 #endif
 
 #include "kernels.h"
+#include <malloc.h>
 #include <memrewrite.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -181,8 +182,10 @@ static inline int is_blank(const void *memory, size_t bytes) {
 
 // Blank, page-aligned memory between two fences, which `release` inspects.
 static inline void *allocate(size_t bytes) {
-  void *block = NULL;
-  EXPECT_EQ(posix_memalign(&block, PAGE_BYTES, bytes + 2 * PAGE_BYTES), 0);
+  // GCC 12 takes what posix_memalign returns for a dangling pointer.
+  void *block = memalign(PAGE_BYTES, bytes + 2 * PAGE_BYTES);
+  if (!block)
+    abort();
   blank(block, bytes + 2 * PAGE_BYTES);
   memcpy(block, &bytes, sizeof bytes);
   return (char *)block + PAGE_BYTES;
