@@ -33,7 +33,7 @@ static size_t sequenceLength(std::string_view Text) {
 }
 
 /// Bytes that are not UTF-8 are read as Latin-1.
-static std::string quoted(std::string_view Text) {
+static std::string jsonString(std::string_view Text) {
   std::string Json = "\"";
   while (!Text.empty()) {
     auto Byte = static_cast<unsigned char>(Text[0]);
@@ -59,7 +59,7 @@ static std::string naming(const char *What, uint64_t Process, size_t Thread,
                           std::string_view Name) {
   return format(",\n{\"ph\":\"M\",\"name\":\"%s\",\"pid\":%" PRIu64
                 ",\"tid\":%zu,\"args\":{\"name\":%s}}",
-                What, Process, Thread, quoted(Name).c_str());
+                What, Process, Thread, jsonString(Name).c_str());
 }
 
 Trace::Trace(const char *Path, uint64_t Process, std::string_view Name)
@@ -80,7 +80,7 @@ void Trace::add(Track On, size_t Unit, std::string_view What, const char *Array,
   Unsaved += format(
       ",\n{\"ph\":\"X\",\"name\":%s,\"pid\":%" PRIu64
       ",\"tid\":%zu,\"ts\":%s,\"dur\":%s,\"args\":{\"bytes\":%zu}}",
-      quoted(Name).c_str(), Process,
+      jsonString(Name).c_str(), Process,
       Unit * TrackCount + static_cast<size_t>(On), microseconds(Start).c_str(),
       microseconds(std::max<int64_t>(End - Start, 0)).c_str(), Bytes);
 }
