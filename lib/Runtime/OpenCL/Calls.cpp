@@ -88,4 +88,11 @@ void checkCl(cl_int Status, std::string_view Call) {
   throw Error;
 }
 
+cl_int finishQueue(cl_command_queue Queue, bool AfterMarker) {
+  if (AfterMarker)
+    if (cl_int Status = clEnqueueMarkerWithWaitList(Queue, 0, nullptr, nullptr))
+      return Status;
+  return clFinish(Queue);
+}
+
 } // namespace memrewrite::runtime

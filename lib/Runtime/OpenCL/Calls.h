@@ -28,6 +28,10 @@ std::string errorName(cl_int Status);
 /// Fails with "CALL failed (CL_NAME)" unless Status is success.
 void checkCl(cl_int Status, std::string_view Call);
 
+/// Rusticl's clFinish returns at once if every command has been flushed. With
+/// a marker, one has not.
+cl_int finishQueue(cl_command_queue Queue, bool AfterMarker);
+
 #define CHECKED(Function, ...) checkCl(Function(__VA_ARGS__), #Function)
 
 /// Calls a function whose last parameter receives the status.

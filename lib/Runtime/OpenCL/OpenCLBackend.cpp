@@ -8,8 +8,8 @@ namespace memrewrite::runtime {
 namespace {
 
 /// Waiting is the one thing that cleaning up cannot do without.
-void finishSurely(cl_command_queue Queue) {
-  for (int Try = 0; Try < 3 && clFinish(Queue) != CL_SUCCESS; ++Try) {
+void finishSurely(cl_command_queue Queue, bool AfterMarker) {
+  for (int Try = 0; Try < 3 && finishQueue(Queue, AfterMarker); ++Try) {
   }
 }
 
@@ -73,7 +73,7 @@ public:
                                               nullptr, nullptr) != CL_SUCCESS;
            ++Try) {
       }
-    finishSurely(Queue);
+    finishSurely(Queue, /*AfterMarker=*/false);
   }
 
 private:
@@ -111,7 +111,7 @@ OpenCLBackend::OpenCLBackend(cl_command_queue Users) {
               CL_QUEUE_PROPERTIES) &
       CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
     Unordered = std::exchange(Retained, makeQueue(0));
-  Lanes[0][0].emplace(std::move(Retained), Units[0].Version);
+  Lanes[0][0].emplace(std::move(Retained), Units[0].Version, IsRusticl);
 }
 
 void OpenCLBackend::addUnit(cl_device_id Id) {
@@ -119,6 +119,10 @@ void OpenCLBackend::addUnit(cl_device_id Id) {
   Ids.push_back(Id);
   Units.push_back(describeUnit(Id));
   Lanes.emplace_back();
+  auto Platform =
+      QUERIED(cl_platform_id, clGetDeviceInfo, Id, CL_DEVICE_PLATFORM);
+  IsRusticl = QUERIED(std::string, clGetPlatformInfo, Platform,
+                      CL_PLATFORM_NAME) == "rusticl";
 }
 
 OwnedQueue OpenCLBackend::makeQueue(size_t Unit) const {
@@ -129,7 +133,8 @@ OwnedQueue OpenCLBackend::makeQueue(size_t Unit) const {
 
 Queue &OpenCLBackend::queue(size_t Unit, Lane Which) {
   std::optional<OpenCLQueue> &Found = Lanes[Unit][static_cast<size_t>(Which)];
-  return Found ? *Found : Found.emplace(makeQueue(Unit), Units[Unit].Version);
+  return Found ? *Found
+               : Found.emplace(makeQueue(Unit), Units[Unit].Version, IsRusticl);
 }
 
 cl_command_queue OpenCLBackend::usersQueue() {
@@ -138,7 +143,7 @@ cl_command_queue OpenCLBackend::usersQueue() {
 
 void OpenCLBackend::finishUnorderedWork() {
   if (Unordered)
-    CHECKED(clFinish, Unordered.get());
+    checkCl(finishQueue(Unordered.get(), IsRusticl), "clFinish");
 }
 
 void OpenCLBackend::drain() noexcept {
@@ -146,9 +151,9 @@ void OpenCLBackend::drain() noexcept {
   for (Lane Which : {Lane::Upload, Lane::Compute, Lane::Download})
     for (auto &OfUnit : Lanes)
       if (const auto &Each = OfUnit[static_cast<size_t>(Which)])
-        finishSurely(Each->handle());
+        finishSurely(Each->handle(), IsRusticl);
   if (Unordered)
-    finishSurely(Unordered.get());
+    finishSurely(Unordered.get(), IsRusticl);
 }
 
 std::unique_ptr<Memory> OpenCLBackend::adoptHandle(cl_mem Handle) {

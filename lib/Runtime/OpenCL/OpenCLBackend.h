@@ -45,6 +45,7 @@ private:
   const bool Profiles = environmentText("MEMREWRITE_TRACE");
   OwnedContext Context;
   std::vector<cl_device_id> Ids;
+  bool IsRusticl = false;
   std::vector<std::array<std::optional<OpenCLQueue>, 3>> Lanes;
   /// The user's queue, if it runs out of order and so cannot be a lane.
   OwnedQueue Unordered;

@@ -161,6 +161,8 @@ void OpenCLQueue::waitFor(Event &Other) {
 }
 
 void OpenCLQueue::flush() { CHECKED(clFlush, handle()); }
-void OpenCLQueue::finish() { CHECKED(clFinish, handle()); }
+void OpenCLQueue::finish() {
+  checkCl(finishQueue(handle(), IsRusticl), "clFinish");
+}
 
 } // namespace memrewrite::runtime

@@ -12,8 +12,8 @@ Command commandFor(OwnedEvent Enqueued);
 class OpenCLQueue : public Queue {
 public:
   /// It calls nothing newer than Version.
-  OpenCLQueue(OwnedQueue Handle, unsigned Version)
-      : Handle(std::move(Handle)), Version(Version) {}
+  OpenCLQueue(OwnedQueue Handle, unsigned Version, bool IsRusticl)
+      : Handle(std::move(Handle)), Version(Version), IsRusticl(IsRusticl) {}
 
   cl_command_queue handle() const override { return Handle.get(); }
   Command write(Memory &To, const mr_piece &Piece) override;
@@ -34,6 +34,7 @@ public:
 private:
   OwnedQueue Handle;
   unsigned Version;
+  bool IsRusticl;
 };
 
 } // namespace memrewrite::runtime
