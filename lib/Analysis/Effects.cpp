@@ -76,7 +76,7 @@ bool Tracer::writesThrough(const FunctionDecl *Function, unsigned Parameter,
   const SourceManager &SM = Function->getASTContext().getSourceManager();
   return Type->isPointerType() && !Name.starts_with("clCreate") &&
          !Function->isTemplateInstantiation() &&
-         (Function->isImplicit() ||
+         (Function->isImplicit() || Function->getBuiltinID() ||
           SM.isInSystemHeader(Function->getCanonicalDecl()->getLocation()));
 }
 

@@ -6,7 +6,8 @@ namespace memrewrite::analysis {
 
 static void addLineMark(const Unit &U, unsigned Offset, Plan &Made) {
   PresumedLoc Loc = U.SM.getPresumedLoc(U.File.locationOf(Offset));
-  Made.Lines.push_back({Offset, Loc.getLine(), Loc.getFilename()});
+  if (Loc.isValid())
+    Made.Lines.push_back({Offset, Loc.getLine(), Loc.getFilename()});
 }
 
 static void addLineMarks(const Unit &U, Plan &Made) {

@@ -22,6 +22,13 @@ Inspection inspect(const Command &How, const Settings &Options,
   std::unique_ptr<ParsedFile> File = ParsedFile::parse(How, {Text});
   if (!File)
     return Result;
+  const clang::SourceManager &SM = File->compiler().getSourceManager();
+  // Clang has said why if there is no text: it is UTF-16, say.
+  std::optional<llvm::StringRef> Bytes =
+      SM.getBufferDataOrNone(SM.getMainFileID());
+  if (!Bytes)
+    return Result;
+  Result.Text = *Bytes;
   Result.FilesRead = File->filesRead();
   Result.HasErrors = File->hasErrors();
 
@@ -46,8 +53,6 @@ Inspection inspect(const Command &How, const Settings &Options,
       Analysis.Findings, [](const Finding &F) { return F.Kind->IsError; });
   Result.Fixes = collectFixes(Analysis.Findings, Compiler);
   Result.FilePlan = std::move(Analysis.FilePlan);
-  const clang::SourceManager &SM = Compiler.getSourceManager();
-  Result.Text = SM.getBufferData(SM.getMainFileID());
   return Result;
 }
 

@@ -31,7 +31,8 @@ def declared_variables(path: str) -> set[str]:
 
 
 def main() -> None:
-    source = Path(SOURCE).read_text()
+    kernel = Path(__file__).with_name("host_kernel.h").read_text()
+    source = kernel + Path(SOURCE).read_text()
     for option in ("--memory=auto", "--memory=buffer", "--memory=pinned", "--lang=c"):
         added = words(rewrite(source, option)) - words(source)
         # Names that start with mr_ are reserved.
