@@ -1,31 +1,32 @@
 #!/usr/bin/env bash
-# Runs every linter on the tracked files. clang-tidy needs a configured build/.
+# Runs every linter on the tracked files, or on those named. clang-tidy needs a
+# configured build/.
+#   utils/lint.sh [PATH...]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 utils/setup.sh lint
 
+mapfile -d '' files < <(git ls-files -z -- "$@")
+if ((${#files[@]} == 0)); then
+  echo "$0: git tracks no such file; paths start at the project's root" >&2
+  exit 2
+fi
+
 status=0
-# lint PATHSPEC... -- COMMAND...
+# lint REGEX COMMAND...: runs the command on the files that match.
 lint() {
-  local paths=()
-  while [[ $1 != -- ]]; do
-    paths+=("$1")
-    shift
+  local file matching=()
+  for file in "${files[@]}"; do
+    [[ $file =~ $1 ]] && matching+=("$file")
   done
-  shift
-  echo "== $*"
-  git ls-files -z -- "${paths[@]}" | xargs -0 -r "$@" || status=1
+  ((${#matching[@]})) || return 0
+  echo "== $2"
+  "${@:2}" "${matching[@]}" || status=1
 }
 
-lint '*.c' '*.cpp' '*.h' -- clang-format-19 --dry-run --Werror
-lint '*.py' '*lit.local.cfg' -- flake8
-lint 'utils/*.py' -- mypy --strict
-lint '*.sh' .ci/run -- shellcheck
-
-echo "== clang-tidy-19"
-utils/tidy_commands.py build
-run-clang-tidy-19 -quiet -p build/tidy -j "$(nproc)" >build/tidy/log 2>&1 || {
-  grep -Ev '^(\[|$)|warnings? generated' build/tidy/log
-  status=1
-}
+lint '\.(c|cpp|h)$' clang-format-19 --dry-run --Werror
+lint '(\.py|lit\.local\.cfg)$' flake8
+lint '^utils/.*\.py$' mypy --strict
+lint '(\.sh|^\.ci/run)$' shellcheck
+lint '\.(c|cpp)$' utils/clang_tidy.py build
 exit $status

@@ -444,7 +444,8 @@ Operand ExtentParser::postfix() {
 
 Operand ExtentParser::unary() {
   llvm::SaveAndRestore Deeper(Depth, Depth + 1);
-  if (Depth > MaxExtentNesting) {
+  // The innermost operand takes a level too.
+  if (Depth > MaxExtentNesting + 1) {
     refuse(Mistake::ExtentLimit, {},
            "an extent may nest at most " + Twine(MaxExtentNesting) + " deep");
     return {};

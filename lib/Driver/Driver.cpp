@@ -17,7 +17,11 @@ namespace memrewrite {
 namespace {
 
 std::string applyEdits(StringRef Source, ArrayRef<Edit> Edits) {
+  size_t Most = Source.size();
+  for (const Edit &Change : Edits)
+    Most += Change.Text.size();
   std::string Text;
+  Text.reserve(Most);
   unsigned Done = 0;
   for (const Edit &Change : Edits) {
     if (Change.Where.Begin < Done || Change.Where.End > Source.size())

@@ -11,7 +11,7 @@
 namespace model {
 inline namespace v2 {
 int cells = 4;
-}
+} // namespace v2
 enum { Species = 3 };
 using real = double;
 MR_ARRAY(cells, Species) real *state;

@@ -2,10 +2,12 @@ add_executable(memrewrite-clangd ActionTransport.cpp Hooks.cpp LoopAction.cpp Ma
 target_compile_definitions(memrewrite-clangd PRIVATE
   MEMREWRITE_RESOURCE_DIR="${MEMREWRITE_RESOURCE_DIR}")
 target_compile_options(memrewrite-clangd PRIVATE $<$<CONFIG:Release>:-O1>)
+# One parse of Clang's headers serves all the files.
+set_target_properties(memrewrite-clangd PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 # Sends clangd's calls of `symbol` to Hooks.cpp, which knows it as `macro`.
 function(replace_in_clangd macro symbol)
-  set_property(SOURCE Hooks.cpp APPEND PROPERTY COMPILE_DEFINITIONS ${macro}="${symbol}")
+  target_compile_definitions(memrewrite-clangd PRIVATE ${macro}="${symbol}")
   target_link_options(memrewrite-clangd PRIVATE LINKER:--wrap=${symbol})
 endfunction()
 replace_in_clangd(IS_FAST_TIDY_CHECK _ZN5clang6clangd15isFastTidyCheckEN4llvm9StringRefE)

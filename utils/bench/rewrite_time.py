@@ -42,7 +42,7 @@ def write_loops(folder: Path, count: int, suffix: str) -> Path:
 
 
 def compare(tool: Path, clang: str, source: Path, runs: int) -> tuple[float, float]:
-    flags = [f"-I{ROOT / 'include'}", "-w"]
+    flags = [f"-I{ROOT / 'include'}"]
     pairs = [(seconds([str(tool), str(source), "--", *flags]),
               seconds([clang, "-fsyntax-only", *flags, str(source)])) for _ in range(runs)]
     return statistics.median(ours for ours, _ in pairs), statistics.median(theirs for _, theirs in pairs)

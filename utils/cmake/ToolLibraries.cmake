@@ -20,8 +20,12 @@ function(memrewrite_library name)
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/include)
   target_include_directories(${target} SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
   target_compile_definitions(${target} PRIVATE MEMREWRITE_VERSION="${PROJECT_VERSION}")
-  # The rewriter's time goes to Clang's parser; more optimisation only slows the build.
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  # Optimising pays in the writing of code; elsewhere it only slows the build.
+  set(level -O1)
+  if(name MATCHES "Emit|Targets")
+    set(level -O2)
+  endif()
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:${level}>)
   # GCC sees a null `this` in Clang's lazy pointers once they are inlined.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>)
   target_link_libraries(${target} PUBLIC ${arg_USES})

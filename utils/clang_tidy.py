@@ -1,0 +1,66 @@
+#!/usr/bin/env python3
+"""Runs clang-tidy on C and C++ sources, and on the project's headers that they include.
+
+The build has commands for the sources that it compiles, some of them as parts of a unity
+file. The examples, the benchmarks and the tests' programs get theirs here.
+"""
+
+import argparse
+import json
+import os
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[1]
+# Wrong on purpose, so that no compiler takes them, or only parts of a program.
+NOT_PROGRAMS = {"test/diagnostics/broken.c", "test/diagnostics/jumps-in.c", "test/docs/Inputs/call_manual.c"}
+
+
+def commands_for(sources: list[Path], build: Path) -> dict[Path, Any]:
+    """The compile command of each file that clang-tidy must read to reach the sources."""
+    built: dict[Path, Any] = {}
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        path = Path(entry["file"]).resolve()
+        for part in [path, *re.findall(r'#include "(/.*\.cpp)"', path.read_text())]:
+            built.setdefault(Path(part).resolve(), entry)
+
+    mpi = subprocess.check_output(["mpicc", "--showme:compile"], text=True).replace("-I", "-isystem").split()
+    flags = ["-Iinclude", "-Itest/support", "-Itest/layer", '-DTEST_KIND="auto"', "-isystem/usr/include/eigen3", *mpi]
+
+    def command(source: Path) -> Any:
+        compiler = ["clang"] if source.suffix == ".c" else ["clang++", "-std=c++20"]
+        if re.search(r"RUN: (%verify|memrewrite) %s --lang=c\b", source.read_text(errors="replace")):
+            compiler.append("-DMR_LANG_C")
+        return built.get(source) or {"directory": str(ROOT), "file": str(source),
+                                     "arguments": [*compiler, *flags, str(source)]}
+
+    return {Path(entry["file"]): entry for entry in map(command, sources)}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path)
+    parser.add_argument("sources", nargs="+", help="relative to the project's root")
+    args = parser.parse_args()
+    commands = commands_for([ROOT / name for name in args.sources if name not in NOT_PROGRAMS], args.build)
+    database = args.build / "tidy"
+    database.mkdir(exist_ok=True)
+    (database / "compile_commands.json").write_text(json.dumps(list(commands.values()), indent=1))
+
+    def passes(path: Path) -> bool:
+        done = subprocess.run(["clang-tidy-19", "--quiet", "-p", database, path],
+                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        if done.returncode != 0:
+            print(done.stdout, flush=True)
+        return done.returncode == 0
+
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        return 0 if all(list(pool.map(passes, commands))) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
