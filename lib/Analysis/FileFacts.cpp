@@ -31,6 +31,23 @@ static void addFileScopeNames(const DeclContext *Scope, Plan &Made) {
   }
 }
 
+using MacrosNaming =
+    llvm::DenseMap<const IdentifierInfo *, SmallVector<const IdentifierInfo *>>;
+
+static void addLineMacro(const IdentifierInfo *Name, const MacrosNaming &Users,
+                         Plan &Made) {
+  if (Made.LineMacros.insert(Name->getName()).second)
+    for (const IdentifierInfo *User : Users.lookup(Name))
+      addLineMacro(User, Users, Made);
+}
+
+static void addUncalledNames(const Unit &U, Plan &Made) {
+  Words All = U.File.words();
+  for (size_t I = 0; I + 1 < All.size(); ++I)
+    if (isUnqualifiedName(All, I) && !All[I + 1].is(tok::l_paren))
+      Made.UncalledNames.insert(All[I].Text);
+}
+
 static void addTakenNames(const Unit &U, Plan &Made) {
   SmallVector<const IdentifierInfo *> Pending;
   auto Take = [&](const IdentifierInfo *Name) {
@@ -39,15 +56,20 @@ static void addTakenNames(const Unit &U, Plan &Made) {
   };
   for (const Word &W : U.File.words())
     Take(W.Name);
-  while (!Pending.empty())
-    for (const MacroDirective *D =
-             U.PP.getLocalMacroDirectiveHistory(Pending.pop_back_val());
-         D; D = D->getPrevious())
+  MacrosNaming Users;
+  while (!Pending.empty()) {
+    const IdentifierInfo *Macro = Pending.pop_back_val();
+    for (const MacroDirective *D = U.PP.getLocalMacroDirectiveHistory(Macro); D;
+         D = D->getPrevious())
       if (const auto *Definition = dyn_cast<DefMacroDirective>(D))
         for (const Token &Inner : Definition->getInfo()->tokens())
           if (Definition->getInfo()->getParameterNum(
-                  Inner.getIdentifierInfo()) < 0)
+                  Inner.getIdentifierInfo()) < 0) {
             Take(Inner.getIdentifierInfo());
+            Users[Inner.getIdentifierInfo()].push_back(Macro);
+          }
+  }
+  addLineMacro(U.PP.getIdentifierInfo("__LINE__"), Users, Made);
   llvm::for_each(U.Found.NamesFromMacros, Take);
   addFileScopeNames(U.AST.getTranslationUnitDecl(), Made);
 }
@@ -58,6 +80,7 @@ void addFileFacts(const Unit &U, Plan &Made) {
     return;
   addLineMarks(U, Made);
   addTakenNames(U, Made);
+  addUncalledNames(U, Made);
   for (const auto &Entry : U.PP.macros())
     Made.MacroNames.insert(Entry.first->getName());
 }

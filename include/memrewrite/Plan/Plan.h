@@ -250,6 +250,10 @@ struct Plan {
   llvm::StringSet<> TakenNames;
   /// Every name that is a macro anywhere in the translation unit.
   llvm::StringSet<> MacroNames;
+  /// `__LINE__`, and the file's macros that may expand to it.
+  llvm::StringSet<> LineMacros;
+  /// Names that the file uses without calling them. They may hide a function.
+  llvm::StringSet<> UncalledNames;
 };
 
 inline bool isReduction(Role R) {
