@@ -96,6 +96,10 @@ void Job::attach(std::shared_ptr<Device> To, Flights &Tracker) {
   InFlight = &Tracker;
   context = api().context();
   queue = lane().handle();
+  // A loop around this job may still be using one of this device's buffers.
+  for (Job *Outer = Enclosing; Outer; Outer = Outer->Enclosing)
+    if (Outer->UsedForeignBuffer && Outer->Dev != Dev)
+      Outer->Dev->settle();
 }
 
 Use &Job::addUse(const char *Name) {
