@@ -1,0 +1,66 @@
+// One run of a scenario, and what the sweep needs to judge it.
+#ifndef MEMREWRITE_TEST_FAULTS_TRIAL_H
+#define MEMREWRITE_TEST_FAULTS_TRIAL_H
+
+#include <memrewrite.h>
+
+struct Shape {
+  size_t Rows, Columns;
+  char Order;
+};
+
+/// The value of element (Row, Column).
+using Formula = unsigned (*)(size_t Row, size_t Column);
+
+class Trial {
+public:
+  /// These arrays are page-aligned, and live until the device is closed.
+  virtual const unsigned *input(Shape Of, Formula Values) = 0;
+  virtual unsigned *output(Shape Of, Formula Before, Formula After) = 0;
+  /// An output whose rows are not the loop's.
+  virtual unsigned *result(Shape Of, Formula Before, Formula After) = 0;
+
+  /// Marks the line before and after each loop or statement. Faults happen only
+  /// between the first mark and the last. Returns false once one has failed.
+  virtual bool mark(int Line) = 0;
+  /// A mark after a statement that need not wait for its commands.
+  virtual bool markUnfinished(int Line) = 0;
+  /// Each loop's body calls this first.
+  virtual void enter(const mr_chunk &Chunk) = 0;
+  /// An occasion for the user's own code to throw.
+  virtual void mayThrow() = 0;
+
+  mr_device *Device = nullptr, *Other = nullptr, *Opened = nullptr;
+  mr_buffer Buffers[3] = {};
+  unsigned *HostMemory = nullptr;
+
+protected:
+  ~Trial() = default;
+};
+
+struct Scenario {
+  const char *Name;
+  void (*Run)(Trial &);
+  enum Trait {
+    TwoDevices = 1,
+    Unlocated = 2, ///< It calls functions, whose messages name no line.
+    Unbudgeted = 4,
+    Slow = 8 ///< It runs only if it is named.
+  };
+  unsigned Traits = 0;
+};
+
+/// The rewritten file defines the rest.
+extern const Scenario Scenarios[]; ///< Ends with a null name.
+extern const char ScenarioFile[];
+constexpr size_t Budget = 64 << 10;
+
+void setUp();
+void tearDown();
+void openDevices(Trial &Run, const Scenario &For);
+/// Frees what a scenario that was cut short still holds.
+void tidy(Trial &Run);
+/// Fails if any of the budget is still taken.
+void allocateWholeBudget(Trial &Run);
+
+#endif

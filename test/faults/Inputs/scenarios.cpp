@@ -1,0 +1,314 @@
+// The loops and statements in which the sweep plants faults.
+#include "Trial.h"
+#include "kernels.h"
+#include <utility>
+
+// Six chunks, more than are in flight at once, and a short last one. Rows of
+// 128 bytes let chunks be wrapped.
+constexpr size_t Rows = 22, Columns = 32, PerRun = 4, Cells = Rows * Columns;
+constexpr Shape InC = {Rows, Columns, 'C'}, InF = {Rows, Columns, 'F'},
+                OneRow = {1, Columns, 'C'};
+
+#ifdef MR_LANG_C
+#define KERNEL(name) name
+void setUp() {}
+void tearDown() {}
+static mr_device *openFirst() { return mr_open(nullptr); }
+#else
+// Building kernels is slow, so all trials share the context of one device.
+#define KERNEL(name) name##_kernel
+static mr_device *Builder;
+static cl_kernel twice_plus_kernel, look_up_kernel, sum_window_kernel;
+
+void setUp() {
+  Builder = mr_open("0");
+  twice_plus_kernel = mr_kernel_file(Builder, kernels_path(), "twice_plus", "");
+  look_up_kernel = mr_kernel_file(Builder, kernels_path(), "look_up", "");
+  sum_window_kernel = mr_kernel_file(Builder, kernels_path(), "sum_window", "");
+}
+void tearDown() { mr_close(Builder); }
+static mr_device *openFirst() { return mr_wrap(mr_queue(Builder)); }
+#endif
+
+void openDevices(Trial &t, const Scenario &scenario) {
+  t.Device =
+      scenario.Traits & Scenario::TwoDevices ? mr_open("all") : openFirst();
+  t.Other = mr_open(nullptr);
+}
+
+void tidy(Trial &t) {
+  for (mr_buffer &each : t.Buffers)
+    MR_FREE(each);
+  MR_ARRAY(Cells) unsigned *staging = t.HostMemory;
+  if (staging)
+    MR_HOST_FREE(staging, t.Device);
+  t.HostMemory = nullptr;
+  mr_close(std::exchange(t.Opened, nullptr));
+}
+
+void allocateWholeBudget(Trial &t) {
+  MR_ARRAY(Budget) MR_MEMORY(buffer) char *all = nullptr;
+  mr_buffer d;
+  MR_ALLOC(d, all, t.Device);
+  MR_FREE(d);
+}
+
+static unsigned sample(size_t i, size_t j) { return 1 + i * 1009 + j * 7; }
+static unsigned blank(size_t, size_t) { return 0xC3C3C3C3; }
+static unsigned doubled(size_t i, size_t j) { return 2 * sample(i, j) + 1; }
+
+static void dense(Trial &t) {
+  MR_ARRAY_C(Rows, Columns) const unsigned *in = t.input(InC, sample);
+  MR_ARRAY_C(Columns) const unsigned *table = t.input(OneRow, sample);
+  MR_ARRAY_C(Rows, Columns) unsigned *keys = nullptr;
+  MR_ARRAY_C(Rows, Columns)
+  unsigned *out = t.output(InC, blank, [](size_t i, size_t j) {
+    return sample(0, doubled(i, j) % Columns);
+  });
+  t.mark(__LINE__);
+  MR_FOR_CHUNKS(c, Rows, t.Device, MR_PER_RUN(PerRun)) {
+    t.enter(c);
+    int count = c.this_run * Columns;
+    MR_LAUNCH(c, KERNEL(twice_plus), MR_GLOBAL(count), MR_IN(in),
+              MR_SCRATCH(keys, MR_ZEROED), count, 1u);
+    t.mayThrow();
+    MR_LAUNCH(c, KERNEL(look_up), MR_GLOBAL(count), MR_SCRATCH(keys),
+              MR_WHOLE(table), MR_OUT(out), count, int(Columns));
+  }
+  t.mark(__LINE__);
+}
+
+static void stencil(Trial &t) {
+  MR_ARRAY_F(Rows, Columns) unsigned *a = t.output(InF, sample, doubled);
+  MR_ARRAY_F(Rows, Columns)
+  unsigned *sums = t.output(InF, blank, [](size_t i, size_t j) {
+    return sample(i, j) + (i ? sample(i - 1, j) : 0);
+  });
+  t.mark(__LINE__);
+  MR_FOR_CHUNKS(c, Rows, t.Device, MR_PER_RUN(PerRun)) {
+    t.enter(c);
+    int stride = MR_STRIDE(a, 1), all = stride * Columns;
+    MR_LAUNCH(c, KERNEL(sum_window), MR_INOUT(a, MR_HALO(1, 0)), 1, stride,
+              MR_OUT(sums), 1, int(c.per_run), int(c.this_run), int(Columns),
+              2);
+    MR_LAUNCH(c, KERNEL(twice_plus), MR_GLOBAL(all), MR_INOUT(a), MR_INOUT(a),
+              all, 1u);
+  }
+  t.mark(__LINE__);
+}
+
+static void reorderAndSum(Trial &t) {
+  MR_ARRAY_F(Rows, Columns) const unsigned *in = t.input(InF, sample);
+  MR_ARRAY_C(Columns)
+  unsigned *total = t.result(OneRow, sample, [](size_t, size_t j) {
+    unsigned sum = sample(0, j);
+    for (size_t i = 0; i < Rows; ++i)
+      sum += sample(i, j);
+    return sum;
+  });
+  t.mark(__LINE__);
+  MR_FOR_CHUNKS(c, Rows, t.Device, MR_PER_RUN(PerRun)) {
+    t.enter(c);
+    MR_LAUNCH(c, KERNEL(sum_window), MR_GLOBAL(1), MR_IN(in, MR_ORDER(C)),
+              int(Columns), 1, MR_SUM(total), 0, 1, 1, int(Columns),
+              int(c.this_run));
+  }
+  t.mark(__LINE__);
+}
+
+template <typename Target>
+static void copyRows(Trial &t, Target target, size_t n, size_t columns) {
+  MR_ARRAY_C(n, columns) const unsigned *in = t.input({n, columns, 'C'}, sample);
+  MR_ARRAY_C(n, columns) unsigned *out = t.output({n, columns, 'C'}, blank, sample);
+  t.mark(__LINE__);
+  MR_FOR_CHUNKS(c, n, target) {
+    t.enter(c);
+    MR_COPY(MR_OUT(out), MR_IN(in));
+  }
+  t.mark(__LINE__);
+}
+
+// The runtime chooses per_run, and the arrays do not fit the budget together.
+static void chosenSize(Trial &t) { copyRows(t, t.Device, 300, Columns); }
+
+// Enough to be copied by several threads.
+static void large(Trial &t) { copyRows(t, t.Device, 2048, 1024); }
+
+static void statements(Trial &t) {
+  MR_ARRAY_F(Rows, Columns) const unsigned *in = t.input(InF, sample);
+  MR_ARRAY_F(Rows, Columns) unsigned *out = t.result(InF, blank, doubled);
+  MR_ARRAY_F(Rows, Columns) unsigned *far = t.result(InF, blank, doubled);
+  MR_ARRAY_F(Rows, Columns)
+  unsigned *top = t.result(InF, blank, [](size_t i, size_t j) {
+    return i < PerRun ? sample(i, j) : i + j == Rows + Columns - 2 ? 7u : 0u;
+  });
+  mr_buffer &a = t.Buffers[0], &b = t.Buffers[1], &other = t.Buffers[2];
+  if (t.mark(__LINE__))
+    MR_ALLOC(a, in, t.Device);
+  if (t.mark(__LINE__))
+    MR_ALLOC(b, out, t.Device);
+  if (t.mark(__LINE__))
+    MR_ALLOC(other, out, t.Other);
+  if (t.mark(__LINE__))
+    MR_UPLOAD(a, in);
+  if (t.mark(__LINE__))
+    MR_MIGRATE(a, device);
+  if (t.mark(__LINE__))
+    MR_LAUNCH(t.Device, KERNEL(twice_plus), MR_GLOBAL(Cells), a, b, int(Cells),
+              1u);
+  if (t.markUnfinished(__LINE__))
+    MR_SYNC(t.Device);
+  if (t.mark(__LINE__))
+    MR_COPY(a, b);
+  if (t.mark(__LINE__))
+    MR_DOWNLOAD(out, a);
+  if (t.mark(__LINE__))
+    MR_COPY(other, b);
+  if (t.mark(__LINE__))
+    MR_DOWNLOAD(far, other);
+  if (t.mark(__LINE__))
+    MR_ZERO(a);
+  if (t.mark(__LINE__))
+    MR_UPLOAD(a, in, 0, PerRun);
+  if (t.mark(__LINE__)) {
+    MR_MAP(unsigned, view, a, write) {
+      t.mayThrow();
+      view[Cells - 1] = 7;
+    }
+  }
+  if (t.mark(__LINE__))
+    MR_DOWNLOAD(top, a);
+  if (t.mark(__LINE__))
+    MR_FREE(a);
+  t.mark(__LINE__);
+}
+
+// A launch that only the next statement waits for.
+static void launchThenDownload(Trial &t) {
+  MR_ARRAY_C(Rows, Columns) const unsigned *in = t.input(InC, sample);
+  MR_ARRAY_F(Rows, Columns) unsigned *out = t.result(InF, blank, doubled);
+  mr_buffer &a = t.Buffers[0];
+  if (t.mark(__LINE__))
+    MR_ALLOC(a, in, t.Device, MR_ORDER(F));
+  if (t.mark(__LINE__))
+    MR_UPLOAD(a, in);
+  if (t.mark(__LINE__))
+    MR_LAUNCH(t.Device, KERNEL(twice_plus), MR_GLOBAL(Cells), a, a, int(Cells),
+              1u);
+  if (t.markUnfinished(__LINE__))
+    MR_DOWNLOAD(out, a);
+  t.mark(__LINE__);
+}
+
+// A launch that only a loop waits for, and statements in that loop's body.
+static void statementsInBody(Trial &t) {
+  MR_ARRAY_C(Columns) const unsigned *row = t.input(OneRow, sample);
+  MR_ARRAY_C(Rows, Columns) const unsigned *in = t.input(InC, sample);
+  MR_ARRAY_C(Rows, Columns)
+  unsigned *out = t.output(InC, blank, [](size_t i, size_t j) {
+    return i < 3 * PerRun ? doubled(0, sample(i, j) % Columns) : blank(i, j);
+  });
+  mr_buffer &table = t.Buffers[0], &copy = t.Buffers[1];
+  if (t.mark(__LINE__))
+    MR_ALLOC(table, row, t.Device);
+  if (t.mark(__LINE__))
+    MR_UPLOAD(table, row);
+  if (t.mark(__LINE__))
+    MR_LAUNCH(t.Device, KERNEL(twice_plus), MR_GLOBAL(Columns), table, table,
+              int(Columns), 1u);
+  if (t.markUnfinished(__LINE__)) {
+    MR_FOR_CHUNKS(c, Rows, t.Device, MR_PER_RUN(PerRun)) {
+      t.enter(c);
+      int count = c.this_run * Columns;
+      MR_ALLOC(copy, row, t.Device);
+      MR_COPY(copy, table);
+      MR_LAUNCH(c, KERNEL(look_up), MR_GLOBAL(count), MR_IN(in), copy,
+                MR_OUT(out), count, int(Columns));
+      MR_FREE(copy);
+      if (c.offset == 2 * PerRun)
+        break;
+    }
+  }
+  t.mark(__LINE__);
+}
+
+static void pinnedHostMemory(Trial &t) {
+  MR_ARRAY_C(Rows, Columns) unsigned *staging = nullptr;
+  MR_ARRAY_C(Rows, Columns)
+  unsigned *out = t.output(InC, blank, [](size_t, size_t) { return 0u; });
+  if (t.mark(__LINE__))
+    MR_HOST_ALLOC(staging, t.Device);
+  t.HostMemory = staging;
+  if (t.mark(__LINE__))
+    MR_ZERO(staging);
+  if (t.mark(__LINE__)) {
+    MR_FOR_CHUNKS(c, Rows, t.Device, MR_PER_RUN(Rows / 2)) {
+      t.enter(c);
+      MR_COPY(MR_OUT(out), MR_IN(staging));
+    }
+  }
+  if (t.mark(__LINE__)) {
+    t.HostMemory = nullptr;
+    MR_HOST_FREE(staging, t.Device);
+  }
+  t.mark(__LINE__);
+}
+
+static void functions(Trial &t) {
+  const unsigned *memory = t.input(InC, sample);
+  if (t.mark(__LINE__))
+    t.Opened = mr_open("all");
+  if (t.mark(__LINE__) && mr_pin(t.Device, memory, Cells * sizeof *memory))
+    mr_unpin(t.Device, memory);
+  t.mark(__LINE__);
+  mr_close(std::exchange(t.Opened, nullptr));
+  t.mark(__LINE__);
+}
+
+#ifdef MR_LANG_OPENCL
+static void bareQueue(Trial &t) {
+  copyRows(t, mr_queue(t.Device), Rows, Columns);
+}
+
+static void buildKernel(Trial &t) {
+  t.mark(__LINE__);
+  mr_kernel(t.Device, "kernel void idle() {}", "idle", "");
+  t.mark(__LINE__);
+}
+
+// A launch that only the closing waits for.
+static void launchThenClose(Trial &t) {
+  MR_ARRAY_C(Columns) const unsigned *row = t.input(OneRow, sample);
+  mr_buffer a;
+  if (t.mark(__LINE__))
+    t.Opened = mr_wrap(mr_queue(t.Device));
+  if (t.mark(__LINE__))
+    MR_ALLOC(a, row, t.Opened);
+  if (t.mark(__LINE__))
+    MR_LAUNCH(t.Opened, KERNEL(twice_plus), MR_GLOBAL(Columns), a, a,
+              int(Columns), 1u);
+  if (t.markUnfinished(__LINE__))
+    mr_close(std::exchange(t.Opened, nullptr));
+  t.mark(__LINE__);
+}
+#endif
+
+const char ScenarioFile[] = "scenarios.cpp";
+const Scenario Scenarios[] = {
+    {"dense", dense},
+    {"stencil", stencil},
+    {"reorder-and-sum", reorderAndSum},
+    {"chosen-size", chosenSize},
+    {"statements", statements},
+    {"launch-then-download", launchThenDownload},
+    {"statements-in-body", statementsInBody},
+    {"pinned-host-memory", pinnedHostMemory},
+    {"functions", functions, Scenario::Unlocated},
+    {"large", large, Scenario::Unbudgeted | Scenario::Slow},
+#ifdef MR_LANG_OPENCL
+    {"bare-queue", bareQueue},
+    {"build", buildKernel, Scenario::Unlocated | Scenario::Slow},
+    {"launch-then-close", launchThenClose, Scenario::Unlocated},
+    {"two-devices", chosenSize, Scenario::TwoDevices},
+#endif
+    {nullptr, nullptr}};

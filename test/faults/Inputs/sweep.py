@@ -1,0 +1,116 @@
+#!/usr/bin/env python3
+"""Builds the fault sweep for each memory kind, runs it, and adds up the faults
+that were reported and those that the runtime recovered from."""
+
+import argparse
+import re
+import shlex
+import sys
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+sys.path.insert(0, str(HERE.parents[1] / "support"))
+
+from implementations import implementations  # noqa: E402
+from programs import INCLUDES, ROOT, Failure, execute  # noqa: E402
+
+ON_HOST = "allocation,exhaustion,body"
+ALL = "call,command," + ON_HOST
+
+
+@dataclass
+class Sweep:
+    kind: str
+    layer: str
+    faults: str
+    scenario: list[str] = field(default_factory=list)
+    environment: dict[str, str] = field(default_factory=dict)
+
+
+SUITES = {
+    "kinds": [
+        Sweep("c", "", ON_HOST),
+        *(Sweep(kind, "discrete", ALL) for kind in ("auto", "buffer", "pinned", "host-ptr", "svm")),
+        Sweep("auto", "", ALL),
+        Sweep("auto", "discrete,eager", "command,body,handler"),
+        Sweep("auto", "discrete", "call,allocation", ["build"]),
+        Sweep("auto", "discrete", "command,body", ["large"]),
+        Sweep("auto", "discrete", "command,allocation", [], {"MEMREWRITE_CHECK": "1"}),
+        Sweep("auto", "discrete", "call,exhaustion", ["dense"], {"MEMREWRITE_TRACE": "{folder}/trace.json"}),
+    ],
+    "threads": [Sweep("auto", "discrete", "thread", ["large"])],
+    "sanitized": [
+        Sweep("c", "", ON_HOST),
+        Sweep("auto", "discrete", "command,body"),
+        *(Sweep("auto", "discrete", "call,exhaustion", [name]) for name in ("stencil", "statements-in-body")),
+    ],
+}
+
+
+def build(args: argparse.Namespace, kinds: set[str]) -> None:
+    flags = ["-std=c++17", *INCLUDES, f"-I{HERE}", f"-I{ROOT / 'test' / 'layer'}"]
+    compiler = ["c++", "-Wall", "-Wextra", "-Werror", *flags, *args.cflags]
+    objects = [str(args.folder / f"{name}.o") for name in ("Sweep", "HostFaults")]
+    for path in objects:
+        execute([*compiler, "-O1", "-c", str(HERE / f"{Path(path).stem}.cpp"), "-o", path])
+    lib = args.build / "lib"
+    for kind in kinds:
+        source = str(args.folder / f"{kind}.cpp")
+        execute([str(args.build / "bin" / "memrewrite"), str(HERE / "scenarios.cpp"), "-o", source,
+                 "--lang=c" if kind == "c" else f"--memory={kind}", "--", *flags])
+        execute([*compiler, source, *objects, "-o", str(args.folder / kind),
+                 "-Wl,--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc,--wrap=free",
+                 f"-L{args.libs or lib}", f"-L{lib}", f"-Wl,-rpath,{lib}", "-lmemrewrite-opencl",
+                 "-lmemrewrite-runtime", "-lmemrewrite-test-layer", "-lOpenCL", "-pthread"])
+
+
+def run(args: argparse.Namespace, sweep: Sweep) -> Counter[tuple[str, str]]:
+    environment = implementations(args.build)["discrete"].environment | {
+        name: value.format(folder=args.folder) for name, value in sweep.environment.items()}
+    output = execute([str(args.folder / sweep.kind), sweep.layer, sweep.faults, *sweep.scenario], environment)
+    counts: Counter[tuple[str, str]] = Counter()
+    for fault, reported, recovered in re.findall(r"(\w+): (\d+) reported, (\d+) recovered", output):
+        counts.update({(fault, "reported"): int(reported), (fault, "recovered"): int(recovered)})
+    return counts
+
+
+def manual_agrees(manual: Path, counts: Counter[tuple[str, str]]) -> bool:
+    """Its figures are lower bounds, as the number of polls varies, but none is far too low."""
+    stated: dict[tuple[str, str], int] = {}
+    for fault, *figures in re.findall(r"(?m)^\| `(\w+)` \|.*\| ([\d,]+) \| ([\d,]+) \|$", manual.read_text()):
+        for outcome, figure in zip(("reported", "recovered"), figures):
+            stated[fault, outcome] = int(figure.replace(",", ""))
+    wrong = [key for key in counts if key not in stated or not stated[key] <= counts[key] <= 2 * stated[key]]
+    for key in wrong:
+        print(f"{manual} says {stated.get(key)} for {' '.join(key)}, but the count is {counts[key]}")
+    return not wrong
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("suite", choices=SUITES)
+    parser.add_argument("folder", type=Path, help="for the files made")
+    parser.add_argument("--build", type=Path, required=True, help="the build folder")
+    parser.add_argument("--libs", type=Path, help="a folder with another build of the runtime")
+    parser.add_argument("--cflags", type=shlex.split, default=[])
+    parser.add_argument("--manual", type=Path, help="a page whose table of counts must be true")
+    args = parser.parse_args()
+
+    args.folder.mkdir(parents=True, exist_ok=True)
+    counts: Counter[tuple[str, str]] = Counter()
+    try:
+        build(args, {sweep.kind for sweep in SUITES[args.suite]})
+        for sweep in SUITES[args.suite]:
+            counts.update(run(args, sweep))
+    except Failure as failure:
+        print(failure)
+        return 1
+    for fault in dict.fromkeys(fault for fault, _ in counts):
+        print(f"{fault}: {counts[fault, 'reported']} reported, {counts[fault, 'recovered']} recovered")
+    return 0 if not args.manual or manual_agrees(args.manual, counts) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
