@@ -51,7 +51,7 @@ static void work(unsigned number, const unsigned *in) {
   unsigned *out = new_blank(Cells);
   FOR(round, 2) {
     if (round)
-      mr_pin(dev, in, Cells * sizeof *in);
+      mr_pin(dev, out, Cells * sizeof *out);
     twicePlus(dev, in, out, number);
     addTwice(dev, in, out);
     EXPECT(holds_samples(out, 0, Cells, 4, number));
