@@ -135,11 +135,13 @@ void mr_fail(mr_job *, const char *, int /* line */);
 
 /* Arrays. Never NULL. A size above PTRDIFF_MAX counts as negative. */
 
-mr_use *mr_bind(mr_job *, const char * /* name */, mr_role, mr_kind, void *,
-                size_t /* size */, size_t /* alignment */, char /* order */,
-                size_t /* rank */, const size_t * /* shape */);
-mr_use *mr_bind_const(mr_job *, const char *, mr_role, mr_kind, const void *,
-                      size_t, size_t, char, size_t, const size_t *);
+mr_use *mr_bind(mr_job *, const char * /* name */, mr_role, mr_kind,
+                volatile void *, size_t /* size */, size_t /* alignment */,
+                char /* order */, size_t /* rank */,
+                const size_t * /* shape */);
+mr_use *mr_bind_const(mr_job *, const char *, mr_role, mr_kind,
+                      const volatile void *, size_t, size_t, char, size_t,
+                      const size_t *);
 #define MR_ELEMENT(...) sizeof(__VA_ARGS__), __alignof__(__VA_ARGS__)
 
 void mr_with_storage(mr_use *, const size_t *);
@@ -245,6 +247,8 @@ template <class mr_T> struct mr_plain {
 };
 template <class mr_T> struct mr_plain<mr_T &> : mr_plain<mr_T> {};
 template <class mr_T> struct mr_plain<const mr_T> : mr_plain<mr_T> {};
+template <class mr_T> struct mr_plain<volatile mr_T> : mr_plain<mr_T> {};
+template <class mr_T> struct mr_plain<const volatile mr_T> : mr_plain<mr_T> {};
 
 template <class mr_T, class mr_U> double mr_as(mr_U mr_value) {
   return static_cast<double>(static_cast<mr_T>(mr_value));

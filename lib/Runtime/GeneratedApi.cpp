@@ -88,13 +88,13 @@ void mr_fail(mr_job *J, const char *Text, int Line) {
 }
 
 mr_use *mr_bind(mr_job *J, const char *Name, mr_role Role, mr_kind Kind,
-                void *Host, size_t Element, size_t Alignment, char Order,
-                size_t Rank, const size_t *Shape) {
+                volatile void *Host, size_t Element, size_t Alignment,
+                char Order, size_t Rank, const size_t *Shape) {
   Use *Bound = jobOf(J).attempt([&] {
     Use &U = jobOf(J).addUse(Name);
     U.Role = Role;
     U.Kind = Kind;
-    U.host = U.Host = static_cast<char *>(Host);
+    U.host = U.Host = static_cast<char *>(const_cast<void *>(Host));
     U.Element = Element;
     U.Alignment = Alignment;
     U.Order = U.DeviceOrder = Order;
@@ -106,8 +106,9 @@ mr_use *mr_bind(mr_job *J, const char *Name, mr_role Role, mr_kind Kind,
 }
 
 mr_use *mr_bind_const(mr_job *J, const char *Name, mr_role Role, mr_kind Kind,
-                      const void *Host, size_t Element, size_t Alignment,
-                      char Order, size_t Rank, const size_t *Shape) {
+                      const volatile void *Host, size_t Element,
+                      size_t Alignment, char Order, size_t Rank,
+                      const size_t *Shape) {
   return mr_bind(J, Name, Role, Kind, const_cast<void *>(Host), Element,
                  Alignment, Order, Rank, Shape);
 }
