@@ -7,8 +7,8 @@ namespace memrewrite::runtime {
 
 namespace {
 struct ReservedPlace {
-  alignas(std::max_align_t) char Bytes[std::max(sizeof(Loop),
-                                                sizeof(Statement))];
+  alignas(
+      std::max_align_t) char Bytes[std::max(sizeof(Loop), sizeof(Statement))];
   std::atomic<bool> Taken;
 };
 } // namespace

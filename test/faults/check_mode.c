@@ -50,15 +50,13 @@ static void input_is_written(mr_device *dev) {
   MR_ARRAY(ROWS) unsigned *in = new_samples(ROWS), *table = new_samples(ROWS);
   MR_FOR_CHUNKS(c, ROWS, dev, MR_PER_RUN(5)) {
     if (c.offset == 10)
-      MR_LAUNCH(c, OVERWRITE(dev), MR_WHOLE(table), 0,
-MR_IN(in, MR_HALO(1, 1)),
+      MR_LAUNCH(c, OVERWRITE(dev), MR_WHOLE(table), 0, MR_IN(in, MR_HALO(1, 1)),
                 8, 4);
   }
   EXPECT_ERROR("in: the body changed row 11,");
 
   MR_FOR_CHUNKS(c, ROWS, dev, MR_PER_RUN(5)) {
-    MR_LAUNCH(c, OVERWRITE(dev), MR_IN(in), 0, MR_WHOLE(table),
-              28, 4);
+    MR_LAUNCH(c, OVERWRITE(dev), MR_IN(in), 0, MR_WHOLE(table), 28, 4);
   }
   EXPECT_ERROR("table: the body changed row 7,");
   EXPECT(holds_samples(in, 0, ROWS, 1, 0));

@@ -39,9 +39,9 @@ public:
     std::vector<std::string> Groups;
     if (regexec(&Compiled, Text.c_str(), 8, Found, 0) == 0)
       for (const regmatch_t &Each : Found)
-        Groups.push_back(Each.rm_so < 0
-                             ? ""
-                             : Text.substr(Each.rm_so, Each.rm_eo - Each.rm_so));
+        Groups.push_back(
+            Each.rm_so < 0 ? ""
+                           : Text.substr(Each.rm_so, Each.rm_eo - Each.rm_so));
     return Groups;
   }
 
@@ -54,8 +54,9 @@ static std::string draw(std::mt19937 &Chance,
                         const std::vector<std::string> &Parts) {
   std::string Text;
   for (size_t Left = Chance() % 5; Left > 0; --Left)
-    Text += Chance() % 16 ? Parts[Chance() % Parts.size()]
-                          : std::string(1, static_cast<char>(1 + Chance() % 255));
+    Text += Chance() % 16
+                ? Parts[Chance() % Parts.size()]
+                : std::string(1, static_cast<char>(1 + Chance() % 255));
   return Text;
 }
 
@@ -76,7 +77,9 @@ static std::optional<size_t> expectedBytes(const std::string &Text) {
 
 static DeviceList twoPlatforms() {
   static char Platforms[2];
-  auto On = [](int K) { return reinterpret_cast<cl_platform_id>(&Platforms[K]); };
+  auto On = [](int K) {
+    return reinterpret_cast<cl_platform_id>(&Platforms[K]);
+  };
   return {2,
           {{nullptr, On(0), CL_DEVICE_TYPE_CPU, "Plain", "Acme"},
            {nullptr, On(1), CL_DEVICE_TYPE_GPU, "Rapid 4090", "Bolt"},

@@ -11,8 +11,10 @@
 
 constexpr size_t Rows = 1030, Columns = 512, Cells = Rows * Columns;
 
-static void twicePlus(mr_device *dev, MR_ARRAY_C(Rows, Columns) const unsigned *in,
-                      MR_ARRAY_C(Rows, Columns) unsigned *out, unsigned addend) {
+static void twicePlus(mr_device *dev,
+                      MR_ARRAY_C(Rows, Columns) const unsigned *in,
+                      MR_ARRAY_C(Rows, Columns) unsigned *out,
+                      unsigned addend) {
   MR_FOR_CHUNKS(c, Rows, dev, MR_PER_RUN(256)) {
     const int count = c.this_run * Columns;
     MR_LAUNCH(c, KERNEL(dev, twice_plus), MR_GLOBAL(count), MR_IN(in),
@@ -21,7 +23,8 @@ static void twicePlus(mr_device *dev, MR_ARRAY_C(Rows, Columns) const unsigned *
 }
 
 // Reordering and reducing are work for the runtime's threads in every kind.
-static void addTwice(mr_device *dev, MR_ARRAY_C(Rows, Columns) const unsigned *in,
+static void addTwice(mr_device *dev,
+                     MR_ARRAY_C(Rows, Columns) const unsigned *in,
                      MR_ARRAY_C(Rows, Columns) unsigned *sum) {
   MR_FOR_CHUNKS(c, 2, dev, MR_PER_RUN(1)) {
     MR_LAUNCH(c, KERNEL(dev, add_to), MR_GLOBAL(Cells),
@@ -41,7 +44,9 @@ static void throughBuffer(mr_device *dev, MR_ARRAY(Cells) unsigned *data) {
   MR_HOST_FREE(staging, dev);
 }
 
-static void countError(const char *, void *count) { ++*static_cast<int *>(count); }
+static void countError(const char *, void *count) {
+  ++*static_cast<int *>(count);
+}
 
 static void work(unsigned number, const unsigned *in) {
   int errors = 0;

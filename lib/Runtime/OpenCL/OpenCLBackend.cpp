@@ -126,9 +126,8 @@ void OpenCLBackend::addUnit(cl_device_id Id) {
 }
 
 OwnedQueue OpenCLBackend::makeQueue(size_t Unit) const {
-  return OwnedQueue(CREATED(
-      clCreateCommandQueue, context(), Ids[Unit],
-      Profiles ? CL_QUEUE_PROFILING_ENABLE : 0));
+  return OwnedQueue(CREATED(clCreateCommandQueue, context(), Ids[Unit],
+                            Profiles ? CL_QUEUE_PROFILING_ENABLE : 0));
 }
 
 Queue &OpenCLBackend::queue(size_t Unit, Lane Which) {

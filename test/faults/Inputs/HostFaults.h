@@ -6,7 +6,7 @@
 #include <cstddef>
 
 struct Countdown {
-  size_t Left = 0; ///< The attempt that brings this to 0 fails.
+  size_t Left = 0;    ///< The attempt that brings this to 0 fails.
   bool Lasts = false; ///< Whether all later ones fail too.
   bool Fired = false;
 

@@ -25,8 +25,8 @@ enum Fault {
   Handler,
   None
 };
-const char *const FaultNames[] = {"call",   "command", "allocation", "exhaustion",
-                                  "thread", "body",    "handler"};
+const char *const FaultNames[] = {
+    "call", "command", "allocation", "exhaustion", "thread", "body", "handler"};
 
 /// Thrown by a body or a handler.
 struct Thrown {};
@@ -155,7 +155,8 @@ void Judge::run(Fault Kind, size_t Occasion) {
   Threw = false;
   Message[0] = 0;
   RowsEntered = Messages = LineBefore = LineAfter = 0;
-  Allocations = {Kind == Allocation || Kind == Exhaustion ? Occasion : 0, Kind == Exhaustion};
+  Allocations = {Kind == Allocation || Kind == Exhaustion ? Occasion : 0,
+                 Kind == Exhaustion};
   ThreadStarts = {Kind == Thread ? Occasion : 0};
   Bodies = {Kind == Body ? Occasion : 0};
   std::string Failing = Kind == Call || Kind == Handler ? ",fail_call="
@@ -182,7 +183,8 @@ void Judge::run(Fault Kind, size_t Occasion) {
 void Judge::checkMessage() const {
   expect(Injected != Thread, "the runtime cannot do without a thread");
   if (Allocations.Fired)
-    expect(std::strstr(Message, "memory"), "the message does not name the cause");
+    expect(std::strstr(Message, "memory"),
+           "the message does not name the cause");
   else if (std::strcmp(Victim, "clSVMAlloc") == 0) // It has no error code.
     expect(std::strstr(Message, Victim), "the message does not name the call");
   else

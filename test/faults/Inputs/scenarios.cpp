@@ -118,8 +118,10 @@ static void reorderAndSum(Trial &t) {
 
 template <typename Target>
 static void copyRows(Trial &t, Target target, size_t n, size_t columns) {
-  MR_ARRAY_C(n, columns) const unsigned *in = t.input({n, columns, 'C'}, sample);
-  MR_ARRAY_C(n, columns) unsigned *out = t.output({n, columns, 'C'}, blank, sample);
+  MR_ARRAY_C(n, columns)
+  const unsigned *in = t.input({n, columns, 'C'}, sample);
+  MR_ARRAY_C(n, columns)
+  unsigned *out = t.output({n, columns, 'C'}, blank, sample);
   t.mark(__LINE__);
   MR_FOR_CHUNKS(c, n, target) {
     t.enter(c);
