@@ -8,8 +8,6 @@ namespace memrewrite::runtime {
 
 /// Kernels index with int.
 constexpr size_t MostElements = INT32_MAX;
-/// Suits every work-group size, and keeps wrapped chunks aligned.
-constexpr size_t RoundRows = 256;
 
 using Wide = unsigned __int128;
 
@@ -107,8 +105,13 @@ ChunkPlan planChunks(const ChunkRequest &R) {
     return planFixed(R);
   if (mostRows(R, 1) == 0) {
     requireRoom(R, R.Multiple);
-    fail("even the smallest chunk has more than 2^31 - 1 elements, which a "
-         "kernel cannot index with int; MR_PER_RUN lifts this limit");
+    Failure Error("even the smallest chunk has more than 2^31 - 1 elements, "
+                  "which a kernel cannot index with int; MR_PER_RUN lifts this "
+                  "limit");
+    for (const Demand &D : R.Demands)
+      if (D.RowBytes && bytesOf(D, R.Multiple) / D.Element > MostElements)
+        Error.Array = D.Array;
+    throw Error;
   }
 
   const size_t AllRows = roundUp(R.Rows, R.Multiple);

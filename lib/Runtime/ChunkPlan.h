@@ -8,6 +8,9 @@
 
 namespace memrewrite::runtime {
 
+/// Suits every work-group size, and keeps wrapped chunks aligned.
+constexpr size_t RoundRows = 256;
+
 /// One use's device storage: FixedBytes + per_run * RowBytes.
 struct Demand {
   const char *Array = "";

@@ -10,9 +10,11 @@
 namespace memrewrite::runtime {
 
 /// Tens of microseconds of work, so that the threads end close together.
-constexpr size_t BytesPerPart = 128 * KiB;
+constexpr size_t BytesPerPart = 256 * KiB;
 /// A tile stays in the first-level cache.
 constexpr size_t TileBytes = 16 * KiB;
+/// Hardware prefetches only within a page.
+constexpr size_t ReadAhead = 8 * KiB;
 
 static mr_box turned(mr_box Box) {
   std::swap(Box.host_offset, Box.offset);
@@ -26,10 +28,10 @@ mr_box stagingBox(const mr_box &Part) {
 }
 
 HostCopy::HostCopy(Direction Way, const mr_box &Moved, char *Host, char *Image,
-                   bool Stream)
+                   Stores How)
     : Box(Way == Direction::ToDevice ? Moved : turned(Moved)),
       From(Way == Direction::ToDevice ? Host : Image),
-      To(Way == Direction::ToDevice ? Image : Host), Stream(Stream),
+      To(Way == Direction::ToDevice ? Image : Host), How(How),
       PartBytes(tune("PART", BytesPerPart)) {
   Parts = divideUp(bytesIn(Box), PartBytes);
   if (Box.rank >= 2 && Box.bytes <= CacheLine)
@@ -48,7 +50,9 @@ void HostCopy::planTiles() {
 
   // Nearly square, unless one axis is short.
   size_t Elements = TileBytes / Box.bytes;
-  size_t Side = tune("SIDE", 512) / Box.bytes;
+  size_t Side =
+      (How == Stores::Cached ? tune("SIDE", 512) : tune("SSIDE", 512)) /
+      Box.bytes;
   TileAlong =
       std::min(Along.count, std::max(Side, Elements / Across.count / 16 * 16));
   TileAcross = std::min(Across.count, Elements / TileAlong);
@@ -60,50 +64,79 @@ void HostCopy::planTiles() {
 
 void HostCopy::run(size_t Part) noexcept {
   Tiles ? copyTiles(Part) : copyRuns(Part);
-  if (Stream)
+  if (How == Stores::Streamed)
     finishStreaming();
 }
 
 void HostCopy::copyRuns(size_t Part) const {
   size_t Begin = Part * PartBytes;
   size_t End = std::min(Begin + PartBytes, bytesIn(Box));
+  const size_t Span = hostSpan(Box);
   forEachRun(Box, Begin, End, [&](size_t Source, size_t Target, size_t Bytes) {
-    if (Stream)
-      streamBytes(To + Target, From + Source, Bytes);
-    else
-      memcpy(To + Target, From + Source, Bytes);
+    const char *In = From + Source;
+    Lookahead Next;
+    if (Bytes > 2 * ReadAhead)
+      Next = {In + ReadAhead, 1, Bytes - ReadAhead};
+    else if (Box.rank != 0 &&
+             Source + Box.axes[0].host_pitch < Box.host_offset + Span)
+      Next = {In + Box.axes[0].host_pitch, 1,
+              Bytes}; // Most likely the next run.
+    copyBytes(How, To + Target, In, Bytes, Next);
   });
 }
 
-void HostCopy::copyTiles(size_t Part) const {
+Transposition HostCopy::tileAt(size_t Number) const {
   const size_t Element = Box.bytes;
   const size_t TilesAlong = divideUp(Along.count, TileAlong);
   const size_t TilesAcross = divideUp(Across.count, TileAcross);
-  alignas(CacheLine) char Tile[TileBytes];
+  const size_t J = Number % TilesAcross * TileAcross;
+  const size_t I = Number / TilesAcross % TilesAlong * TileAlong;
+  const size_t Plane = Number / TilesAcross / TilesAlong;
+  Transposition Tile = {To + J * Across.pitch + I * Element,
+                        Across.pitch,
+                        From + I * Along.host_pitch + J * Element,
+                        Along.host_pitch,
+                        std::min(TileAlong, Along.count - I),
+                        std::min(TileAcross, Across.count - J),
+                        Element};
+  forEachRun(Box, Plane * Element, (Plane + 1) * Element,
+             [&](size_t Source, size_t Target, size_t) {
+               Tile.From += Source;
+               Tile.To += Target;
+             });
+  return Tile;
+}
 
-  size_t End = std::min((Part + 1) * TilesPerPart, Tiles);
-  for (size_t Number = Part * TilesPerPart; Number < End; ++Number) {
-    size_t J = Number % TilesAcross * TileAcross;
-    size_t I = Number / TilesAcross % TilesAlong * TileAlong;
-    size_t Plane = Number / TilesAcross / TilesAlong;
-    size_t Length = std::min(TileAlong, Along.count - I);
-    size_t Lines = std::min(TileAcross, Across.count - J);
-    size_t LineBytes = Length * Element;
-    auto CopyTile = [&](size_t Source, size_t Target, size_t) {
-      const char *In = From + Source + I * Along.host_pitch + J * Element;
-      char *Out = To + Target + J * Across.pitch + I * Element;
-      transpose(Tile, LineBytes, In, Along.host_pitch, Length, Lines, Element);
-      size_t Runs = Across.pitch == LineBytes ? 1 : Lines;
-      size_t RunBytes = Lines / Runs * LineBytes;
-      for (size_t K = 0; K < Runs; ++K) {
-        if (Stream)
-          streamBytes(Out + K * Across.pitch, Tile + K * RunBytes, RunBytes);
-        else
-          memcpy(Out + K * Across.pitch, Tile + K * RunBytes, RunBytes);
-      }
-    };
-    forEachRun(Box, Plane * Element, (Plane + 1) * Element, CopyTile);
-  }
+/// Streaming wants whole lines in order, so the tile is turned aside first.
+static void streamTile(const Transposition &Tile,
+                       const std::array<Lookahead, 2> &Later) {
+  alignas(CacheLine) char Turned[TileBytes];
+  Transposition Aside = Tile;
+  Aside.To = Turned;
+  Aside.ToPitch = Tile.Rows * Tile.Element;
+  transpose(Aside, Later);
+  const size_t Runs = Tile.ToPitch == Aside.ToPitch ? 1 : Tile.Columns;
+  const size_t RunBytes = Tile.Columns / Runs * Aside.ToPitch;
+  for (size_t K = 0; K < Runs; ++K)
+    copyBytes(Stores::Streamed, Tile.To + K * Tile.ToPitch,
+              Turned + K * RunBytes, RunBytes);
+}
+
+void HostCopy::copyTiles(size_t Part) const {
+  const size_t First = Part * TilesPerPart;
+  const size_t End = std::min(First + TilesPerPart, Tiles);
+  const bool Cached = How == Stores::Cached;
+  // A tile's rows are too many and too short for the hardware's prefetcher.
+  auto LinesOf = [&](size_t Number) -> std::array<Lookahead, 2> {
+    if (Number == End)
+      return {};
+    const Transposition Tile = tileAt(Number);
+    return {Tile.source(), Cached ? Tile.destination() : Lookahead{}};
+  };
+  transpose({}, LinesOf(First));
+  for (size_t Number = First; Number < End; ++Number)
+    Cached ? transpose(tileAt(Number), LinesOf(Number + 1))
+           : streamTile(tileAt(Number), LinesOf(Number + 1));
 }
 
 } // namespace memrewrite::runtime

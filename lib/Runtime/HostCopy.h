@@ -3,6 +3,7 @@
 #define MEMREWRITE_RUNTIME_HOSTCOPY_H
 
 #include "Box.h"
+#include "Transpose.h"
 #include "Workers.h"
 
 namespace memrewrite::runtime {
@@ -47,21 +48,21 @@ void forEachRun(const mr_box &Box, size_t Begin, size_t End, Visitor Visit) {
 /// Image is host memory that is laid out as the box's device side.
 class HostCopy : public Task {
 public:
-  /// Stream says that the destination should bypass the cache.
   HostCopy(Direction Way, const mr_box &Box, char *Host, char *Image,
-           bool Stream);
+           Stores How);
 
 private:
   void run(size_t Part) noexcept override;
   void planTiles();
   void copyRuns(size_t Part) const;
   void copyTiles(size_t Part) const;
+  Transposition tileAt(size_t Number) const;
 
   /// Turned so that its host side is the source.
   mr_box Box;
   const char *From;
   char *To;
-  bool Stream;
+  Stores How;
   size_t PartBytes;
 
   /// A reordering goes tile by tile. Along is the axis that is contiguous in

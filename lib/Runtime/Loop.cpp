@@ -2,6 +2,7 @@
 #include "Loop.h"
 
 #include <cstring>
+#include <utility>
 
 namespace memrewrite::runtime {
 
@@ -99,7 +100,7 @@ void Loop::openChunk() {
     // Wrapped memory serves one chunk, and only that lacks a key.
     bool Buffers = U.Kind != mr_svm && U.Kind != mr_heap;
     if (Place && Buffers && U.isChunked() && (U.wrap || !Place->Key))
-      ledger().recycle(std::move(Place));
+      ledger().recycle(std::exchange(Place, nullptr));
     if (std::optional<PoolKey> Key = poolKey(U); Key && !Place)
       Place = ledger().takeIdle(*Key);
     U.point(Place ? Place->Storage.get() : nullptr);

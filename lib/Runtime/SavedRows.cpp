@@ -18,7 +18,7 @@ void SavedRows::moveUpTo(size_t End, Workers &Threads) {
     HostCopy Rest(
         Direction::ToDevice,
         boxOfRows(From, FromRow, Dense, Row - First, Array.Axis, Rows), Data,
-        Spare.get(), false);
+        Spare.get(), Stores::Cached);
     Threads.run(Rest);
   };
   Copy(Dense, Now.get(), First - Held.First, First, Fresh - First);

@@ -141,8 +141,15 @@ static size_t rowsForCopying(const LoopFacts &Loop) {
                                    Rows / WantedChunks));
   // What each chunk moves besides its own rows should be small beside them.
   Grown = std::max({Grown, 8 * std::min(Extra, Rows), Reduced / Row * 8});
-  return std::max(divideUp(Bytes, Row),
-                  std::min(Grown, tune("GROWN", MostGrownBytes) / Row));
+  const size_t Chosen =
+      std::max(divideUp(Bytes, Row),
+               std::min(Grown, tune("GROWN", MostGrownBytes) / Row));
+  // A transpose reads many runs at once. A pitch that is a large power of two
+  // would put them all in one set of the cache.
+  if (Chosen < Rows && Chosen >= 8 * RoundRows &&
+      std::ranges::any_of(Loop.Uses, &Use::isReordered))
+    return ((Chosen / RoundRows - 1) | 1) * RoundRows;
+  return Chosen;
 }
 
 static bool allWrap(const LoopFacts &Loop, const std::vector<Route> &Routes,
@@ -189,7 +196,7 @@ static ChunkPlan chooseChunks(const LoopFacts &Loop,
 static void chooseStaging(const LoopFacts &Loop, const Use &U, size_t PerRun,
                           Route &R) {
   const Backend &Api = *Loop.Dev.Api;
-  bool Staged = U.isReordered();
+  bool Staged = U.isReordered(), PageableDown = false;
   if (U.Kind == mr_auto && !sharesHostMemory(Api) && U.Role != mr_scratch) {
     const mr_box Touched = touchedBy(U, Loop.Rows);
     const mr_box Chunk =
@@ -202,12 +209,14 @@ static void chooseStaging(const LoopFacts &Loop, const Use &U, size_t PerRun,
       Staged |= !Small && Chunk.rank > 0 && Chunk.bytes < LeastDirectRun;
     else
       Staged |= !Small || PerRun < Loop.Rows.size();
+    // Drivers are slow to finish even a small read into pageable memory.
+    PageableDown = !R.Pinned;
   }
   // No queue orders one device's upload before another's download, so the
   // extra rows must leave the array at once.
   R.StagedUp = Staged ||
                (Api.Units.size() > 1 && U.Role == mr_inout && U.hasExtraRows());
-  R.StagedDown = Staged || U.isReduction();
+  R.StagedDown = Staged || PageableDown || U.isReduction();
 }
 
 Strategy chooseStrategy(const LoopFacts &Loop) {

@@ -1,94 +1,77 @@
 #include "Streaming.h"
 
-#include "Tune.h"
+#include "Interface.h"
 #include <cstdint>
+#include <cstdio>
 #include <cstring>
 
 #if defined(__x86_64__)
-#include <immintrin.h>
+#include <emmintrin.h>
+#endif
 
 namespace memrewrite::runtime {
 
-// Each copies whole cache lines to an aligned address.
-
-[[gnu::target("avx512f")]] static void linesAvx512(char *To, const char *From,
-                                                   size_t Bytes) {
-  for (size_t At = 0; At < Bytes; At += 64)
-    _mm512_stream_si512(reinterpret_cast<__m512i *>(To + At),
-                        _mm512_loadu_si512(From + At));
+size_t sharedCacheBytes() {
+  // sysconf adds up caches that no one core shares.
+  static const size_t Bytes = [] {
+    size_t InKiB = 0;
+    if (FILE *Size =
+            fopen("/sys/devices/system/cpu/cpu0/cache/index3/size", "re")) {
+      if (fscanf(Size, "%zuK", &InKiB) != 1)
+        InKiB = 0;
+      fclose(Size);
+    }
+    return InKiB * KiB;
+  }();
+  return Bytes;
 }
 
-template <size_t Ahead, int Locality>
-[[gnu::target("avx512f")]] static void linesAhead(char *To, const char *From,
-                                                  size_t Bytes) {
-  for (size_t At = 0; At < Bytes; At += 64) {
-    __builtin_prefetch(From + At + Ahead, 0, Locality);
-    _mm512_stream_si512(reinterpret_cast<__m512i *>(To + At),
-                        _mm512_loadu_si512(From + At));
+#if defined(__x86_64__)
+
+/// Whole cache lines, to an aligned address. Memory sets the pace, so wider
+/// vectors gain nothing. A CPU without prefetchw ignores it.
+template <Stores How>
+[[gnu::target("prfchw")]] static void copyLines(char *To, const char *From,
+                                                size_t Bytes, Lookahead Next) {
+  constexpr size_t OwnAhead = 16 * CacheLine;
+  for (size_t At = 0; At < Bytes; At += CacheLine) {
+    Next.fetchLine();
+    if (How == Stores::Cached && At + OwnAhead < Bytes)
+      __builtin_prefetch(To + At + OwnAhead, 1);
+    auto *Out = reinterpret_cast<__m128i *>(To + At);
+    const auto *In = reinterpret_cast<const __m128i *>(From + At);
+#pragma GCC unroll 4
+    for (size_t K = 0; K < CacheLine / sizeof *Out; ++K)
+      How == Stores::Cached
+          ? _mm_store_si128(Out + K, _mm_loadu_si128(In + K))
+          : _mm_stream_si128(Out + K, _mm_loadu_si128(In + K));
   }
 }
 
-template <size_t Ways>
-[[gnu::target("avx512f")]] static void linesPages(char *To, const char *From,
-                                                  size_t Bytes) {
-  size_t Way = Bytes / (64 * Ways) * 64;
-  for (size_t At = 0; At < Way; At += 64)
-    for (size_t K = 0; K < Ways; ++K)
-      _mm512_stream_si512(reinterpret_cast<__m512i *>(To + At + K * Way),
-                          _mm512_loadu_si512(From + At + K * Way));
-  linesAvx512(To + Ways * Way, From + Ways * Way, Bytes - Ways * Way);
-}
-
-[[gnu::target("avx")]] static void linesAvx(char *To, const char *From,
-                                            size_t Bytes) {
-  for (size_t At = 0; At < Bytes; At += 32)
-    _mm256_stream_si256(
-        reinterpret_cast<__m256i *>(To + At),
-        _mm256_loadu_si256(reinterpret_cast<const __m256i *>(From + At)));
-}
-
-static void linesSse2(char *To, const char *From, size_t Bytes) {
-  for (size_t At = 0; At < Bytes; At += 16)
-    _mm_stream_si128(
-        reinterpret_cast<__m128i *>(To + At),
-        _mm_loadu_si128(reinterpret_cast<const __m128i *>(From + At)));
-}
-
-void streamBytes(char *To, const char *From, size_t Bytes) {
-  static const auto Variant = tune("COPY", 0);
-  static const auto Lines = Variant == 1   ? linesAhead<2048, 2>
-                            : Variant == 2 ? linesPages<4>
-                            : Variant == 3 ? linesAhead<4096, 1>
-                            : Variant == 4 ? linesPages<2>
-                            : __builtin_cpu_supports("avx512f") ? linesAvx512
-                            : __builtin_cpu_supports("avx")     ? linesAvx
-                                                                : linesSse2;
+void copyBytes(Stores How, char *To, const char *From, size_t Bytes,
+               Lookahead Next) {
   if (Bytes < 4 * CacheLine) {
     memcpy(To, From, Bytes);
     return;
   }
-  size_t Head = -reinterpret_cast<uintptr_t>(To) % CacheLine;
-  size_t Tail = (Bytes - Head) % CacheLine;
-  if (Head)
-    memcpy(To, From, Head);
-  Lines(To + Head, From + Head, Bytes - Head - Tail);
-  if (Tail)
-    memcpy(To + Bytes - Tail, From + Bytes - Tail, Tail);
+  const size_t Head = -reinterpret_cast<uintptr_t>(To) % CacheLine;
+  const size_t Lines = roundDown(Bytes - Head, CacheLine);
+  memcpy(To, From, Head);
+  (How == Stores::Cached
+       ? copyLines<Stores::Cached>
+       : copyLines<Stores::Streamed>)(To + Head, From + Head, Lines, Next);
+  memcpy(To + Head + Lines, From + Head + Lines, Bytes - Head - Lines);
 }
 
 void finishStreaming() { _mm_sfence(); }
 
-} // namespace memrewrite::runtime
-
 #else
 
-namespace memrewrite::runtime {
-
-void streamBytes(char *To, const char *From, size_t Bytes) {
+void copyBytes(Stores, char *To, const char *From, size_t Bytes, Lookahead) {
   memcpy(To, From, Bytes);
 }
 void finishStreaming() {}
 
-} // namespace memrewrite::runtime
-
 #endif
+
+} // namespace memrewrite::runtime

@@ -1,4 +1,4 @@
-// Copies that bypass the cache, for data that this core will not read again.
+// Copies of more bytes than a core's own cache holds.
 #ifndef MEMREWRITE_RUNTIME_STREAMING_H
 #define MEMREWRITE_RUNTIME_STREAMING_H
 
@@ -8,10 +8,38 @@ namespace memrewrite::runtime {
 
 constexpr size_t CacheLine = 64;
 
-/// memcpy, with the widest streaming stores that the CPU has, if any.
-void streamBytes(char *To, const char *From, size_t Bytes);
+/// Rows that will be needed soon. A copy fetches a line of them for each line
+/// that it moves, so that the waits for both overlap.
+struct Lookahead {
+  const char *Row = nullptr;
+  size_t Rows = 0, RowBytes = 0, Pitch = 0;
+  size_t At = 0;
+
+  void fetchLine() {
+    if (Rows == 0)
+      return;
+    __builtin_prefetch(Row + At, 0, 2);
+    if ((At += CacheLine) >= RowBytes) {
+      At = 0;
+      Row += --Rows ? Pitch : 0;
+    }
+  }
+};
+
+enum class Stores {
+  /// For a destination that is in some cache, or should stay in one.
+  Cached,
+  /// Straight to memory, which saves reading the old bytes.
+  Streamed
+};
+
+void copyBytes(Stores How, char *To, const char *From, size_t Bytes,
+               Lookahead Next = {});
 /// Makes this thread's streamed bytes visible to others and to devices.
 void finishStreaming();
+
+/// The size of the last-level cache that a core sees, or 0.
+size_t sharedCacheBytes();
 
 } // namespace memrewrite::runtime
 

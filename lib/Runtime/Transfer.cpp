@@ -10,6 +10,16 @@ constexpr size_t StagedPieceBytes = 16 * MiB;
 /// A smaller piece is best left in the cache.
 constexpr size_t StreamedBytes = MiB;
 
+static Stores storesFor(Direction Way, size_t Bytes) {
+  // Where the blocks in flight fit the shared cache, the device reads them from
+  // there, and memory sees each byte once instead of three times.
+  bool StaysCached = Way == Direction::ToDevice &&
+                     sharedCacheBytes() >= 6 * StagedPieceBytes &&
+                     tune("CACHED", 1);
+  return StaysCached || Bytes < StreamedBytes ? Stores::Cached
+                                              : Stores::Streamed;
+}
+
 void Job::count(const Move &Wanted) {
   if (Wanted.Host)
     (Wanted.Way == Direction::ToDevice ? Dev->Totals.bytes_uploaded
@@ -71,20 +81,19 @@ bool Job::nextPiece(Use &U, mr_piece &Piece, int Dimensions) {
       InFlight->finishOldest();
     char *Block = StagingPool::bytesOf(Next.Staging);
     const mr_box Packing = stagingBox(Part);
-    const bool Stream = Next.Bytes >= tune("STREAMED", StreamedBytes) &&
-                        (Up ? tune("NTUP", 1) : tune("NTDOWN", 1));
+    const Stores How = storesFor(Wanted.Way, Next.Bytes);
     if (Wanted.Combines) {
       Next.Unpack = std::make_unique<Combination>(*Wanted.Combines, Packing,
                                                   Wanted.Host, Block);
       Next.InOrder = true;
     } else if (!Up) {
       Next.Unpack = std::make_unique<HostCopy>(Wanted.Way, Packing, Wanted.Host,
-                                               Block, Stream);
+                                               Block, How);
     } else if (!Wanted.Host) {
       memset(Block, 0, Next.Bytes);
     } else {
       int64_t Start = Dev->Tracing ? now() : 0;
-      HostCopy Pack(Wanted.Way, Packing, Wanted.Host, Block, Stream);
+      HostCopy Pack(Wanted.Way, Packing, Wanted.Host, Block, How);
       Dev->Threads.run(Pack);
       if (Dev->Tracing)
         Dev->Tracing->add(Track::Host, 0, "pack", U.Name, Start, now(),

@@ -12,7 +12,7 @@ namespace memrewrite::runtime {
 /// More threads than this only fight over the memory bus.
 constexpr unsigned MostThreads = 23;
 /// Waking a thread takes longer than running fewer parts.
-constexpr size_t FewestSharedParts = 4;
+constexpr size_t FewestSharedParts = 2;
 /// Longer than the usual gap between a loop's tasks.
 constexpr std::chrono::microseconds SpinTime(300);
 
@@ -66,60 +66,75 @@ void Workers::submit(Task &Work, bool Urgent) {
   if (Shared && !Hired)
     hire();
   if (!Shared || Threads.empty()) {
-    for (; Work.Claimed < Work.Parts; ++Work.Claimed)
-      Work.run(Work.Claimed);
-    Work.Finished = Work.Parts;
+    for (size_t Part = 0; Part < Work.Parts; ++Part)
+      Work.run(Part);
+    Work.Finished = Work.Claimed = Work.Parts;
     return;
   }
   {
     std::unique_lock Held = lockEagerly(Lock);
-    Waiting.insert(Urgent ? Waiting.begin() : Waiting.end(), &Work);
-    HasWork = true;
+    auto Place = Urgent ? std::ranges::find(Waiting, false, &Task::Overtaken)
+                        : Waiting.end();
+    for (Task *Later : std::ranges::subrange(Place, Waiting.end()))
+      Later->Overtaken = true;
+    Waiting.insert(Place, &Work);
+    First = Waiting.front();
   }
   Wake.notify_all();
 }
 
 void Workers::run(Task &Work) {
-  submit(Work, true);
+  submit(Work, tune("OVER", 1));
   finish(Work);
 }
 
 void Workers::finish(Task &Work) noexcept {
-  while (!Work.done() && runOnePart(&Work)) {
-  }
+  while (Work.Claimed < Work.Parts)
+    help();
   for (unsigned Spins = 0; !Work.done(); ++Spins)
     Spins < 4000 ? relax() : std::this_thread::yield();
 }
 
-bool Workers::runOnePart(Task *Wanted) noexcept {
+void Workers::help() noexcept {
   std::unique_lock Held = lockEagerly(Lock);
-  auto Found = Wanted ? std::ranges::find(Waiting, Wanted) : Waiting.begin();
-  if (Found == Waiting.end())
-    return false;
-  Task &Work = **Found;
-  size_t Part = Work.Claimed++;
-  if (Work.Claimed == Work.Parts) {
-    Waiting.erase(Found);
-    HasWork = !Waiting.empty();
-  }
+  Task *Work = First;
+  if (!Work)
+    return;
+  ++Work->Visitors;
   Held.unlock();
-  Work.run(Part);
-  Work.Finished.fetch_add(1, std::memory_order_release);
-  return true;
+
+  // Taking the lock for each part would cost as much as the copying.
+  size_t Ran = 0;
+  for (size_t Part; First == Work && (Part = Work->Claimed++) < Work->Parts;
+       ++Ran) {
+    if (Part + 1 == Work->Parts) {
+      Held = lockEagerly(Lock);
+      std::erase(Waiting, Work);
+      First = Waiting.empty() ? nullptr : Waiting.front();
+      Held.unlock();
+    }
+    Work->run(Part);
+  }
+  Work->Finished += Ran;
+  // Coming back at once would keep the lock from the thread that needs it.
+  while (First == Work && Work->Claimed >= Work->Parts)
+    std::this_thread::yield();
+  --Work->Visitors;
 }
 
 void Workers::serve() noexcept {
   using Clock = std::chrono::steady_clock;
   while (!Stopping) {
-    if (HasWork && runOnePart(nullptr))
-      continue;
-    Clock::time_point Limit = Clock::now() + SpinTime;
-    while (!HasWork && Clock::now() < Limit)
+    const Clock::time_point Limit =
+        Clock::now() + std::chrono::microseconds(tune("SPIN", 300));
+    while (!First && Clock::now() < Limit)
       relax();
-    if (HasWork)
+    if (First) {
+      help();
       continue;
+    }
     std::unique_lock Held(Lock);
-    Wake.wait(Held, [this] { return Stopping || HasWork; });
+    Wake.wait(Held, [this] { return Stopping || First; });
   }
 }
 

@@ -15,9 +15,7 @@ namespace memrewrite::runtime {
 class Task {
 public:
   virtual ~Task() = default;
-  bool done() const {
-    return Finished.load(std::memory_order_acquire) == Parts;
-  }
+  bool done() const { return Finished == Parts && Visitors == 0; }
 
 protected:
   size_t Parts = 0;
@@ -26,8 +24,10 @@ private:
   friend class Workers;
   virtual void run(size_t Part) noexcept = 0;
 
-  size_t Claimed = 0;
-  std::atomic<size_t> Finished = 0;
+  std::atomic<size_t> Claimed = 0, Finished = 0;
+  /// Threads that may still touch it.
+  std::atomic<unsigned> Visitors = 0;
+  bool Overtaken = false;
 };
 
 /// Threads start when the first large task comes. The calling thread works
@@ -40,22 +40,24 @@ public:
   void start(Task &Work) { submit(Work, false); }
   /// Helps until started work is done.
   void finish(Task &Work) noexcept;
-  /// Does Work now, ahead of all that was started.
+  /// Does Work now. It overtakes started tasks, so that the threads have those
+  /// to do while the caller talks to the driver; but each only once, so that
+  /// they run while their data is still in the cache.
   void run(Task &Work);
 
 private:
   void submit(Task &Work, bool Urgent);
   void hire();
   void serve() noexcept;
-  /// Runs one part of Wanted, or of any task if that is null.
-  bool runOnePart(Task *Wanted) noexcept;
+  /// Runs parts of the first task, while it is the first.
+  void help() noexcept;
 
   std::mutex Lock;
   std::condition_variable Wake;
   /// Tasks with unclaimed parts.
   std::deque<Task *> Waiting;
-  /// Mirrors !Waiting.empty() for those who spin.
-  std::atomic<bool> HasWork = false;
+  /// The first of them or null, for those who do not hold the lock.
+  std::atomic<Task *> First = nullptr;
   std::atomic<bool> Stopping = false;
   bool Hired = false;
   std::vector<std::thread> Threads;

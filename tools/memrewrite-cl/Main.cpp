@@ -1,4 +1,5 @@
 // memrewrite-cl: lists OpenCL devices, and compiles kernels ahead of time.
+#include "Environment.h"
 #include "Failure.h"
 #include "OpenCL/Binary.h"
 #include "OpenCL/Devices.h"
@@ -70,9 +71,20 @@ Request parse(int Count, char **Words) {
   return Made;
 }
 
+/// A selector that matches nothing is when the list is needed most.
+size_t defaultOf(const DeviceList &All) {
+  const size_t Usual = selectDevices(All, "").front();
+  const char *Asked = environmentText("MEMREWRITE_DEVICE");
+  try {
+    return Asked ? selectDevices(All, Asked).front() : Usual;
+  } catch (const Failure &) {
+    return All.Devices.size();
+  }
+}
+
 void printDevices() {
   const DeviceList All = listDevices();
-  const size_t Default = selectDevices(All, "").front();
+  const size_t Default = defaultOf(All);
   for (size_t Index = 0; Index < All.Devices.size(); ++Index) {
     const FoundDevice &Each = All.Devices[Index];
     const UnitInfo Unit = describeUnit(Each.Id);
