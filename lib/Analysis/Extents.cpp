@@ -576,7 +576,7 @@ std::unique_ptr<ExtentList> readExtents(Unit &U, const Annotation &Note,
   if (List->ExpandedWords.empty())
     return List;
   // Bytes and elements are the same thing to an array of bytes.
-  if (!Element.isNull() &&
+  if (!Element.isNull() && !Element->isTemplateTypeParmType() &&
       (Element->isDependentType() || Element->isUndeducedType() ||
        Element->isIncompleteType() || U.AST.getTypeSize(Element) <= 8))
     Element = {};

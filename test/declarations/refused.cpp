@@ -61,3 +61,9 @@ template <class... Values> void forward(mr_device *dev, Values... values) {
   MR_LAUNCH(dev, kernel, MR_GLOBAL(1), values...); // expect: instantiations-differ
 }
 template void forward(mr_device *, int, int);
+
+template <class T, class Other>
+void bytes(int n, MR_ARRAY(n * sizeof(T)) const T *a, // expect: extent-counts-bytes(* sizeof(T))
+           MR_ARRAY(n * sizeof(Other)) T *b, MR_ARRAY(n * sizeof(T)) char *raw) {}
+template void bytes<int, char>(int, const int *, int *, char *);
+template void bytes<double, char>(int, const double *, double *, char *);
