@@ -9,9 +9,8 @@ using namespace llvm;
 namespace memrewrite {
 
 std::string stemOf(StringRef Text) {
-  auto IsPart = [](char C) { return isAlnum(C) || C == '_'; };
   StringRef Head = Text.split('[').first;
-  const char *Start = find_if_not(reverse(Head), IsPart).base();
+  const char *Start = find_if_not(reverse(Head), isNameCharacter).base();
   // Two underscores in a row make a reserved name.
   StringRef Stem = Head.substr(Start - Head.begin()).trim('_');
   return Stem.empty() || isDigit(Stem[0]) ? "array" : Stem.str();

@@ -96,7 +96,7 @@ std::vector<Edit> emit(const Plan &FilePlan, StringRef Source,
   std::vector<Edit> Edits;
   if (!FilePlan.HasAnnotations)
     return Edits;
-  const SourceLayout File(Source, FilePlan.Lines);
+  const SourceLayout File(Source, FilePlan);
   if (!rewrittenWith(Source))
     Edits.push_back(openingLines(FilePlan, File, Options.Lines, For));
   FileEmitter(FilePlan, File, Options, For).addEdits(Edits);

@@ -30,16 +30,22 @@ std::string Product::text() const {
 }
 
 std::string Product::bytes(const Scope &S) const {
-  return (*this * S("sizeof($T)")).text();
+  if (isZero())
+    return text();
+  return Factors.empty() ? S("sizeof($T)") : text() + S(" * sizeof($T)");
 }
 
-std::string Box::text(const Scope &S) const {
-  std::string Text = "mr_bytes(" + HostOffset.bytes(S) + ", " +
-                     Offset.bytes(S) + ", " + Run.Count.bytes(S) + ")";
+std::string Box::run(const Scope &S) const {
+  return "mr_bytes(" + HostOffset.bytes(S) + ", " + Offset.bytes(S) + ", " +
+         Run.Count.bytes(S) + ")";
+}
+
+Code Box::declaration(const Scope &S, const std::string &Name) const {
+  Code Lines = "mr_box " + Name + " = " + run(S) + ";";
   for (const Level &L : Repeats)
-    Text = "mr_repeat(" + Text + ", " + L.Count.text() + ", " +
-           L.HostPitch.bytes(S) + ", " + L.Pitch.bytes(S) + ")";
-  return Text;
+    Lines += Name + " = mr_repeat(" + Name + ", " + L.Count.text() + ", " +
+             L.HostPitch.bytes(S) + ", " + L.Pitch.bytes(S) + ");";
+  return Lines;
 }
 
 static std::vector<unsigned> fastestFirst(Order O, unsigned Rank) {

@@ -33,6 +33,8 @@ struct Chunk {
   const MemoryCalls &Calls;
   BoundArray Array;
   std::string Device, Host;
+  /// The boxes of a strided transfer in pieces.
+  std::string Up = {}, Down = {};
 
   Scope in(Scope S) const {
     S.set("use", Array.Use);
@@ -58,8 +60,11 @@ struct Chunk {
         How.isUpload() ? "if (mr_upload" : "if (mr_download";
     if (!Host.empty())
       return under(Ask + S("ing($use))"), Calls.copy(S, How, What));
-    return under(Ask + S("($use, $box))", {{"box", What.text(S)}}),
-                 Calls.copyPieces(S, How, What.isFlat()));
+    const std::string &Name = How.isUpload() ? Up : Down;
+    return {What.isFlat() ? Code() : What.declaration(S, Name),
+            under(Ask + S("($use, $box))",
+                          {{"box", What.isFlat() ? What.run(S) : Name}}),
+                  Calls.copyPieces(S, How, What.isFlat()))};
   }
 };
 
@@ -130,6 +135,9 @@ static Chunk bindChunk(Scope &S, const Use &U, const MemoryCalls &Calls,
                               : "const " + Type + " *";
     C.Array.Lines += Pointer + C.Host + " = " +
                      S.cast(Pointer, C.in(S)("$use->@host")) + ";";
+  } else {
+    C.Up = S.declare(C.Array.Stem + "_up");
+    C.Down = S.declare(C.Array.Stem + "_down");
   }
   return C;
 }
@@ -160,7 +168,7 @@ LoopSkeleton skeletonOf(Scope &S, const Loop &L, const Target &For,
     const MemoryCalls &Calls = For.callsFor(U.Host.Memory.value_or(Default));
     const Chunk &C = Chunks.emplace_back(bindChunk(S, U, Calls, Options));
     Made.Before += C.Array.Lines;
-    Made.Chunks.push_back({&Calls, C.Array.Use, C.Device});
+    Made.Chunks.push_back({&Calls, C.Array.Use, C.Device, C.Array.Type});
   }
 
   Steps Each;

@@ -4,12 +4,13 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/ErrorHandling.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
 namespace memrewrite {
 
-static bool isNameCharacter(char C) { return isAlnum(C) || C == '_'; }
+bool isNameCharacter(char C) { return isAlnum(C) || C == '_'; }
 
 std::string quoted(StringRef Text) {
   const UTF8 *Start = Text.bytes_begin();
@@ -45,15 +46,21 @@ std::string Scope::wordFor(StringRef Key, ArrayRef<Word> Words) const {
   if (!is_contained({"malloc", "free", "memcpy", "memset"}, Key))
     report_fatal_error("a pattern has the unknown word $" + Key);
   // The user's macro may be another allocator, which the runtime cannot free.
-  if (FilePlan->MacroNames.contains(Key))
+  // In C, only the built-in's name gets past a variable that hides the
+  // function.
+  if (FilePlan->MacroNames.contains(Key) ||
+      (!isCxx() && FilePlan->UncalledNames.contains(Key)))
     return ("__builtin_" + Key).str();
   return ((isCxx() ? "::" : "") + Key).str();
 }
 
 std::string Scope::operator()(StringRef Pattern, ArrayRef<Word> Words) const {
   std::string Text;
-  for (size_t At; (At = Pattern.find_first_of("$%@")) != StringRef::npos;) {
-    StringRef Key = Pattern.substr(At + 1).take_while(isNameCharacter);
+  auto IsSign = [](char C) { return C == '$' || C == '%' || C == '@'; };
+  for (size_t At;
+       (At = find_if(Pattern, IsSign) - Pattern.begin()) < Pattern.size();) {
+    StringRef Key = Pattern.substr(At + 1);
+    Key = Key.take_front(find_if_not(Key, isNameCharacter) - Key.begin());
     Text += Pattern.take_front(At);
     if (Pattern[At] == '$')
       Text += wordFor(Key, Words);
@@ -90,6 +97,17 @@ std::string Scope::cast(const std::string &Type,
   if (!isCxx())
     return "(" + Type + ")" + Operand;
   return "static_cast<" + Type + ">(" + Operand + ")";
+}
+
+bool Scope::mayBeClass(StringRef Type) const {
+  static const Regex Number("^((std::)?(u?int[0-9]+|size)_t|(cl_)?u?(char|"
+                            "short|int|long|float|double)|"
+                            "bool|(un)?signed| )*$");
+  return isCxx() && !Number.match(Type);
+}
+
+std::string Scope::target(const std::string &Pointer, StringRef Type) const {
+  return mayBeClass(Type) ? cast("void *", Pointer) : Pointer;
 }
 
 std::string Scope::textOf(Range Where) const {

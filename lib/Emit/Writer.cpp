@@ -29,8 +29,9 @@ static std::string usualIndent(StringRef Source) {
   return max_element(Votes, less_second())->first.str();
 }
 
-SourceLayout::SourceLayout(StringRef Source, const std::vector<LineMark> &Marks)
-    : Source(Source), Indent(usualIndent(Source)), Marks(Marks), Starts{0} {
+SourceLayout::SourceLayout(StringRef Source, const Plan &FilePlan)
+    : Source(Source), Indent(usualIndent(Source)), Marks(FilePlan.Lines),
+      LineMacros(FilePlan.LineMacros), Starts{0} {
   for (size_t At = 0; (At = Source.find('\n', At)) != StringRef::npos;)
     Starts.push_back(++At);
   Newline = Source.count("\r\n") * 2 >= Starts.size() ? "\r\n" : "\n";
@@ -51,6 +52,17 @@ StringRef SourceLayout::indentAt(unsigned Offset) const {
   return leadingBlanks(Source.substr(Starts[indexAt(Offset)]));
 }
 
+bool SourceLayout::readsLineNumber(std::string_view Code) const {
+  auto IsPart = [&](size_t At) {
+    return At < Code.size() && isNameCharacter(Code[At]);
+  };
+  for (std::string_view Name : LineMacros.keys())
+    for (size_t At = 0; (At = Code.find(Name, At)) != Code.npos; ++At)
+      if (!IsPart(At - 1) && !IsPart(At + Name.size()))
+        return true;
+  return false;
+}
+
 /// Where to cut a line that is longer than Room: at a blank after a comma or
 /// `&&`, in as few brackets as leaves the line well filled.
 static std::optional<size_t> bestBreak(StringRef Line, size_t Room) {
@@ -64,7 +76,8 @@ static std::optional<size_t> bestBreak(StringRef Line, size_t Room) {
     InString ^= C == '"';
     if (InString)
       continue;
-    Depth += StringRef("({[").contains(C) - StringRef(")}]").contains(C);
+    Depth +=
+        (C == '(' || C == '{' || C == '[') - (C == ')' || C == '}' || C == ']');
     if (Line[At] != ' ' || (C != ',' && !Line.take_front(At).ends_with("&&")))
       continue;
     if (!Best || Depth <= BestDepth || *Best < Room / 2) {
@@ -76,9 +89,9 @@ static std::optional<size_t> bestBreak(StringRef Line, size_t Room) {
 }
 
 /// Whether blanks might be part of a token, or end a comment or a directive.
-static bool isFragile(StringRef Line) {
-  return Line.contains('\n') || Line.contains("R\"") || Line.contains("\"'") ||
-         Line.contains("/*");
+static bool isFragile(std::string_view Line) {
+  return any_of(std::array{"\n", "R\"", "\"'", "/*"},
+                [&](const char *Sign) { return Line.find(Sign) != Line.npos; });
 }
 
 void Writer::startLine(StringRef Indent, std::optional<unsigned> NumberOf) {
@@ -110,17 +123,16 @@ void Writer::write(const Block &In, const Code &Lines) {
       continue;
     }
     std::optional<unsigned> NumberOf;
-    if (Directives == LineDirectives::EveryLine ||
-        StringRef(Line).contains("__LINE__"))
+    if (Directives == LineDirectives::EveryLine || File.readsLineNumber(Line))
       NumberOf = In.Where.Begin;
     std::string Indent = indentOf(In, Depth + 1);
     StringRef Rest = Line;
     // A directive among a macro's arguments is undefined, so these stay whole.
-    while (!NumberOf && !isFragile(Line)) {
+    while (!NumberOf) {
       size_t Used = Indent.size() + count(Indent, '\t') * (TabWidth - 1);
       size_t Room = Columns - std::min(Used, Columns - LeastRoom);
       auto Break = Rest.size() > Room ? bestBreak(Rest, Room) : std::nullopt;
-      if (!Break)
+      if (!Break || isFragile(Line))
         break;
       startLine(Indent, std::nullopt);
       Text += Rest.take_front(*Break);

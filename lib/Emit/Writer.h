@@ -11,7 +11,7 @@ namespace memrewrite {
 /// What a file's text tells of its style and its lines.
 class SourceLayout {
 public:
-  SourceLayout(llvm::StringRef Source, const std::vector<LineMark> &Marks);
+  SourceLayout(llvm::StringRef Source, const Plan &FilePlan);
 
   /// The line that holds a byte, as compilers number it.
   LineMark lineAt(unsigned Offset) const;
@@ -19,6 +19,8 @@ public:
   llvm::StringRef indentAt(unsigned Offset) const;
   /// Whether `#line` needs the file's name.
   bool changesName() const { return Marks.size() > 1; }
+  /// Whether the code's meaning depends on the number of its line.
+  bool readsLineNumber(std::string_view Code) const;
 
   const llvm::StringRef Source;
   std::string Newline, Indent;
@@ -27,6 +29,7 @@ private:
   size_t indexAt(unsigned Offset) const;
 
   const std::vector<LineMark> &Marks;
+  const llvm::StringSet<> &LineMacros;
   std::vector<unsigned> Starts;
 };
 

@@ -44,7 +44,9 @@ public:
   Code copyOnDevice(const Scope &S, const Bound &To,
                     const Bound &From) const override {
     return S("$memcpy($to, $from, $use->@bytes);",
-             {{"to", To.Device}, {"from", From.Device}, {"use", To.Use}});
+             {{"to", S.target(To.Device, To.Type)},
+              {"from", From.Device},
+              {"use", To.Use}});
   }
 
   Code launch(Scope S, const Launch &L,

@@ -2,8 +2,12 @@
 
 namespace memrewrite {
 
-std::string addressOf(const std::string &Base, const Product &Offset) {
-  return Offset.isZero() ? Base : "&" + Base + "[" + Offset.text() + "]";
+std::string addressOf(const Scope &S, const std::string &Base,
+                      const Product &Offset) {
+  if (Offset.isZero())
+    return Base;
+  return S.mayBeClass(S("$T")) ? Base + " + " + Offset.text()
+                               : "&" + Base + "[" + Offset.text() + "]";
 }
 
 std::string inCopyOrder(const Copy &How, const std::string &Device,
@@ -17,11 +21,14 @@ static std::string memcpy2D(const Copy &How) {
 
 std::string hostCopy(const Scope &S, const Copy &How, const Box &What,
                      const std::string &Storage) {
-  const std::string Device = addressOf(Storage, What.Offset);
-  const std::string Host = addressOf(S("$h"), What.HostOffset);
+  const std::string Device = addressOf(S, Storage, What.Offset);
+  const std::string Host = addressOf(S, S("$h"), What.HostOffset);
   const std::string Run = What.Run.Count.bytes(S);
   if (What.isFlat())
-    return S("$memcpy(") + inCopyOrder(How, Device, Host) + ", " + Run + ");";
+    return S("$memcpy($to, $from, $bytes);",
+             {{"to", S.target(How.isUpload() ? Device : Host, S("$T"))},
+              {"from", How.isUpload() ? Host : Device},
+              {"bytes", Run}});
   const Level &Rows = What.Repeats.front();
   return memcpy2D(How) +
          inCopyOrder(How, Device + ", " + Rows.Pitch.bytes(S),

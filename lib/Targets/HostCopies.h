@@ -7,7 +7,8 @@
 namespace memrewrite {
 
 /// "&Base[Offset]", or just Base.
-std::string addressOf(const std::string &Base, const Product &Offset);
+std::string addressOf(const Scope &S, const std::string &Base,
+                      const Product &Offset);
 /// "destination, source".
 std::string inCopyOrder(const Copy &How, const std::string &Device,
                         const std::string &Host);

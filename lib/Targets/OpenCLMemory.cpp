@@ -157,7 +157,7 @@ public:
       return await(S, Function,
                    S("$d, CL_TRUE, ") + What.Offset.bytes(S) + ", " +
                        Run.Count.bytes(S) + ", " +
-                       addressOf(S("$h"), What.HostOffset));
+                       addressOf(S, S("$h"), What.HostOffset));
     const Level &Rows = What.Repeats.front();
     auto Triple = [&](StringRef Name, const Product &X, const Product &Y,
                       const char *Z) {
@@ -283,7 +283,7 @@ public:
     return await(
         S, "clEnqueueSVMMemcpy",
         "CL_TRUE, " +
-            inCopyOrder(How, Device, addressOf(S("$h"), What.HostOffset)) +
+            inCopyOrder(How, Device, addressOf(S, S("$h"), What.HostOffset)) +
             ", " + What.Run.Count.bytes(S));
   }
 

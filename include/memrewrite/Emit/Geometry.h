@@ -2,6 +2,7 @@
 #ifndef MEMREWRITE_EMIT_GEOMETRY_H
 #define MEMREWRITE_EMIT_GEOMETRY_H
 
+#include "memrewrite/Emit/Code.h"
 #include "memrewrite/Emit/Scope.h"
 
 namespace memrewrite {
@@ -16,14 +17,14 @@ public:
   Product operator*(const Product &Other) const;
   /// Whether both have the same factors.
   bool operator==(const Product &Other) const;
-  bool isZero() const { return *this == zero(); }
+  bool isZero() const { return Factors.size() == 1 && Factors[0] == "0"; }
 
   std::string text() const;
   /// Times the size of $T.
   std::string bytes(const Scope &S) const;
 
 private:
-  std::vector<std::string> Factors;
+  llvm::SmallVector<std::string, 2> Factors;
 };
 
 /// Count steps, from step HostAt on the host and from step At on the device.
@@ -41,8 +42,10 @@ struct Box {
   Product HostOffset = Product::zero(), Offset = Product::zero();
 
   bool isFlat() const { return Repeats.empty(); }
-  /// As the runtime's mr_box.
-  std::string text(const Scope &S) const;
+  /// The call that makes an mr_box of the run.
+  std::string run(const Scope &S) const;
+  /// Declares an mr_box, and adds the repeats to it one by one.
+  Code declaration(const Scope &S, const std::string &Name) const;
 };
 
 /// An array's extents and those of its storage, as cheap expressions.

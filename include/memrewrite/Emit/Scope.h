@@ -8,6 +8,8 @@
 
 namespace memrewrite {
 
+bool isNameCharacter(char C);
+
 /// A C string literal that holds exactly these bytes.
 std::string quoted(llvm::StringRef Text);
 
@@ -32,6 +34,12 @@ public:
   bool isCxx() const { return FilePlan->IsCxx; }
   /// Operand must be a postfix expression.
   std::string cast(const std::string &Type, const std::string &Operand) const;
+
+  /// Whether a type's spelling leaves open that it is a C++ class, which may
+  /// overload `&` and which GCC warns of as the target of a memcpy.
+  bool mayBeClass(llvm::StringRef Type) const;
+  /// A pointer to Type, fit to be that target.
+  std::string target(const std::string &Pointer, llvm::StringRef Type) const;
 
   /// The user's expression, fit to be an argument or an initialiser.
   std::string paste(const Expr &E) const;

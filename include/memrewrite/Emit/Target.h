@@ -61,6 +61,8 @@ public:
 struct Bound {
   const MemoryCalls *Calls = nullptr;
   std::string Use, Device;
+  /// Of the elements. Empty for a buffer.
+  std::string Type = {};
 };
 
 class Target {
