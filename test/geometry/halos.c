@@ -1,7 +1,9 @@
 // MR_HALO and MR_OVERLAP, as the stencils that use them.
 //
-// RUN: %matrix %s %t --check-mode --on host,pocl,discrete,oclgrind
+// RUN: %matrix %s %t --check-mode --not-on discrete-eager,unified-eager
 // RUN: %matrix %s %t.f --orders F --kinds c,auto-1.1,pinned
+// RUN: FileCheck %s --check-prefixes=CHECK,FLAT < %t/buffer.C.text
+// RUN: FileCheck %s --check-prefixes=CHECK,STRIDED < %t.f/c.F.text
 #include "test.h"
 
 enum { ROWS = 29, COLUMNS = 3, SIZE = ROWS * COLUMNS };
@@ -27,6 +29,12 @@ static void expect_windows(const unsigned *array, size_t first, size_t n,
   }
 }
 
+// CHECK-LABEL: void stencil(
+// CHECK: mr_with_halo(in_use, (size_t)before, (size_t)after);
+// FLAT: CL_MEM_READ_ONLY, in_use->room * in_shape[1] * sizeof(unsigned),
+// FLAT: clEnqueueWriteBuffer(c.queue, d_in, CL_TRUE, in_use->to * in_shape[1] * sizeof(unsigned), in_use->count * in_shape[1] * sizeof(unsigned), &h_in[in_use->from * in_shape[1]],
+// CHECK: EXPECT_EQ(in_use->rows,
+// CHECK-NEXT: EXPECT_EQ(in_use->stride[1],
 static void stencil(size_t first, size_t n, size_t per_run, size_t before,
                     size_t after) {
   MR_ARRAY(ROWS, COLUMNS) unsigned *in = new_samples(SIZE);
@@ -46,6 +54,10 @@ static void stencil(size_t first, size_t n, size_t per_run, size_t before,
 
 // Extra rows hold the values from before the loop, though earlier chunks have
 // landed. The body also spoils the extra rows, which must not reach the host.
+//
+// CHECK-LABEL: void stencil_in_place(
+// STRIDED: mr_memcpy2D_in(&d_data[data_use->to], data_use->room * sizeof(unsigned), &h_data[data_use->from], data_shape[0] * sizeof(unsigned), data_use->count * sizeof(unsigned), data_shape[1]);
+// STRIDED: mr_memcpy2D_out(&h_data[c.offset], data_shape[0] * sizeof(unsigned), &d_data[data_use->lead], data_use->room * sizeof(unsigned), c.this_run * sizeof(unsigned), data_shape[1]);
 static void stencil_in_place(size_t first, size_t n, size_t per_run,
                              size_t before, size_t after) {
   MR_ARRAY(ROWS, COLUMNS) unsigned *data = new_samples(SIZE), *sums = NULL;
@@ -66,6 +78,10 @@ static void stencil_in_place(size_t first, size_t n, size_t per_run,
   release(data);
 }
 
+// CHECK-LABEL: void overlap(
+// CHECK: mr_with_overlap(out_use, (size_t)before, (size_t)after);
+// FLAT: clEnqueueCopyBuffer(loop->queue, d_in, d_out, 0, 0, out_use->bytes,
+// FLAT: clEnqueueReadBuffer(c.queue, d_out, CL_TRUE, out_use->lead * out_shape[1] * sizeof(unsigned), c.this_run * out_shape[1] * sizeof(unsigned), &h_out[c.offset * out_shape[1]],
 static void overlap(size_t first, size_t n, size_t per_run, size_t before,
                     size_t after) {
   enum { MOST_ROWS = 80 };

@@ -1,11 +1,17 @@
 // MR_AXIS, MR_WITHIN and MR_ORDER, and which arrays may share storage.
 //
 // RUN: %matrix %s %t --not-on discrete-eager,unified-eager
+// RUN: FileCheck %s < %t/buffer.C.text
 #include "errors.h"
 #include <sys/mman.h>
 
 static mr_device *dev;
 
+// CHECK-LABEL: void the_middle_axis(
+// CHECK: mr_with_axis(a_use, 1);
+// CHECK: host_origin[3] = {c.offset * 3 * sizeof(unsigned), 0, 0};
+// CHECK-NEXT: region[3] = {c.this_run * 3 * sizeof(unsigned), 2, 1};
+// CHECK-NEXT: clEnqueueWriteBufferRect(c.queue, d_a, CL_TRUE, origin, host_origin, region, c.per_run * 3 * sizeof(unsigned), 0, 7 * 3 * sizeof(unsigned), 0, h_a,
 static void the_middle_axis(void) {
   MR_ARRAY(2, 7, 3) unsigned *a = new_samples(42), *b = new_blank(42);
   unsigned seen[3][2][3][3];
@@ -25,6 +31,12 @@ static void the_middle_axis(void) {
 }
 
 // An array changes its order with no kernel, on the way in or on the way out.
+//
+// CHECK-LABEL: void transpose(
+// CHECK: mr_with_order(a_use, 'F');
+// CHECK: mr_box a_up = mr_bytes(c.offset * a_shape[1] * sizeof(unsigned), 0, sizeof(unsigned));
+// CHECK-NEXT: a_up = mr_repeat(a_up, c.this_run, a_shape[1] * sizeof(unsigned), sizeof(unsigned));
+// CHECK-NEXT: a_up = mr_repeat(a_up, a_shape[1], sizeof(unsigned), c.per_run * sizeof(unsigned));
 static void transpose(size_t n, size_t m) {
   MR_ARRAY(n, m) unsigned *a = new_samples(n * m);
   MR_ARRAY_F(n, m) unsigned *by_columns = new_blank(n * m);
@@ -66,6 +78,8 @@ static void a_whole_section_reordered(void) {
   release(table);
 }
 
+// CHECK-LABEL: void the_type_implies_the_storage(
+// CHECK: grid_storage[] = {6, 5};
 static void the_type_implies_the_storage(size_t n, size_t m) {
   MR_ARRAY(n, m) unsigned grid[6][5];
   blank(grid, sizeof grid);
@@ -80,6 +94,12 @@ static void the_type_implies_the_storage(size_t n, size_t m) {
 
 // The section ends with the storage's last element, and a page that may not be
 // touched follows, so a copy of whole pitches would be caught.
+//
+// CHECK-LABEL: void nothing_past_the_section_is_read(
+// CHECK: mr_with_storage(corner_use, corner_storage);
+// CHECK: host_origin[3] = {0, c.offset, 0};
+// CHECK-NEXT: region[3] = {2 * sizeof(unsigned), c.this_run, 1};
+// CHECK-NEXT: clEnqueueWriteBufferRect(c.queue, d_corner, CL_TRUE, origin, host_origin, region, 2 * sizeof(unsigned), 0, 7 * sizeof(unsigned), 0, h_corner,
 static void nothing_past_the_section_is_read(void) {
   char *pages = allocate(2 * PAGE_BYTES);
   unsigned *end = (unsigned *)(pages + PAGE_BYTES);

@@ -1,6 +1,7 @@
 // Which chunks a loop visits, and how a body may leave them.
 //
 // RUN: %matrix %s %t
+// RUN: FileCheck %s < %t/auto.C.text
 #include "test.h"
 #include <pthread.h>
 
@@ -119,6 +120,10 @@ static size_t counted(size_t value) {
   return value;
 }
 
+// CHECK-LABEL: void arguments_are_read_once(
+// CHECK: mr_begin_loop(*next++, (size_t)counted(1), (size_t)counted(n), __FILE__, [[#@LINE+8]]);
+// CHECK-NEXT: mr_per_run(loop, (size_t)counted(6));
+// CHECK-NEXT: mr_multiple_of(loop, (size_t)counted(3));
 static void arguments_are_read_once(void) {
   size_t n = 20, columns = 2;
   unsigned *const result = new_blank(40), *const other = new_blank(40);

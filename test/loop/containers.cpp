@@ -2,6 +2,7 @@
 //
 // RUN: %matrix %s %t --kinds c,auto --std c++20 --on host,pocl,discrete,oclgrind
 // RUN: %matrix %s %t.11 --kinds host-ptr --orders F --on pocl,discrete
+// RUN: FileCheck %s < %t/auto.C.text
 #include "errors.h"
 #include <array>
 #include <vector>
@@ -36,6 +37,10 @@ struct Span {
 };
 #endif
 
+// CHECK-LABEL: void containers(
+// CHECK: const mr_guard loop_guard{&loop};
+// CHECK: From_shape[] = {static_cast<size_t>(From.size())};
+// CHECK-NEXT: mr_bind_const(loop, "From", mr_in, mr_auto, From.data(),
 void containers(MR_ARRAY() const std::vector<unsigned> &From) {
   MR_ARRAY() std::array<unsigned, 10> Fixed{};
   std::vector<unsigned> Behind(10);

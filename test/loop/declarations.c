@@ -1,6 +1,10 @@
 // Every way to declare an array in C gives the right elements on the device.
 //
-// RUN: %matrix %s %t --kinds c,auto --orders C,F --on host,pocl,discrete
+// RUN: %matrix %s %t --kinds c,auto-1.1 --orders C,F --not-on discrete-eager,unified-eager
+// RUN: FileCheck %s --check-prefixes=CHECK < %t/c.F.text
+//
+// RUN: %matrix %s %t.named --kinds c,auto --on host,pocl --options '--device-prefix=gpu_ --device-suffix=_chunk'
+// RUN: FileCheck %s --check-prefix=NAMED --implicit-check-not=" d_" < %t.named/auto.C.text
 #include "test.h"
 
 static mr_device *dev;
@@ -9,6 +13,10 @@ static mr_device *dev;
 static size_t global_rows;
 MR_ARRAY(global_rows, WIDTH) static unsigned *global_in, *global_out;
 
+// CHECK-LABEL: void globals(
+// CHECK: global_out_shape[] = {(size_t)global_rows, (size_t)WIDTH};
+// NAMED: cl_mem gpu_global_out_chunk = global_out_use->mem;
+// NAMED: clEnqueueCopyBuffer(loop->queue, gpu_global_in_chunk, gpu_global_out_chunk,
 static void globals(void) {
   global_rows = 10;
   global_in = new_samples(30);
@@ -21,6 +29,8 @@ static void globals(void) {
   release(global_out);
 }
 
+// CHECK-LABEL: void copy(
+// CHECK: to_shape[] = {(size_t)n, (size_t)(m + 1)};
 static void copy(MR_ARRAY(n, m + 1) unsigned *to,
                  MR_ARRAY(n, m + 1) const unsigned *from, int n, short m) {
   MR_FOR_CHUNKS(c, n, dev, MR_PER_RUN(4)) {
@@ -41,6 +51,9 @@ struct Table {
   size_t rows, columns;
 };
 
+// CHECK-LABEL: void members(
+// CHECK: = {(size_t)parts[i].rows, (size_t)parts[i].columns};
+// CHECK: = {(size_t)pointer->rows, (size_t)pointer->columns};
 static void members(void) {
   struct Table parts[2] = {{new_samples(18), 9, 2}, {new_blank(18), 9, 2}};
   struct Table last = {new_blank(18), 9, 2}, *pointer = &last;
@@ -57,6 +70,9 @@ static void members(void) {
 }
 
 // A type of two or more dimensions is in C order, whatever --order says.
+//
+// CHECK-LABEL: void copy_typed(
+// CHECK: memcpy(&h_fixed[c.offset * 3], d_fixed, c.this_run * 3 * sizeof(unsigned));
 static void copy_typed(size_t n, size_t m, MR_ARRAY() unsigned variable[n][m],
                        MR_ARRAY() unsigned (*pointee)[7][3]) {
   MR_ARRAY() unsigned fixed[7][3];

@@ -12,13 +12,12 @@
 
 enum { ROWS = 50 };
 
-static const char *variable;
-
+// Each variable is read when a device is opened.
 static mr_device *open_with(const char *name, const char *value) {
-  if (variable)
-    unsetenv(variable);
-  setenv(variable = name, value, 1);
-  return mr_open(NULL);
+  setenv(name, value, 1);
+  mr_device *dev = mr_open(NULL);
+  unsetenv(name);
+  return dev;
 }
 
 static void five_chunks(mr_device *dev, long nanoseconds_each) {
@@ -51,6 +50,38 @@ static void log_has_a_line_per_loop(void) {
   EXPECT_CONTAINS(log, "B/s");
   mr_close(dev);
 }
+
+#ifdef MR_LANG_OPENCL
+static const char *log_of_copy(mr_device *dev, size_t n,
+                               MR_ARRAY(n) const unsigned *in,
+                               MR_ARRAY(n) unsigned *out) {
+  begin_capture();
+  MR_FOR_CHUNKS(c, n, dev, MR_PER_RUN(n / 4)) {
+    MR_COPY(MR_OUT(out), MR_IN(in));
+  }
+  EXPECT(holds_samples(out, 0, n, 1, 0));
+  return end_capture();
+}
+
+static void log_shows_that_pinned_arrays_skip_staging(size_t n) {
+  mr_device *dev = open_with("MEMREWRITE_LOG", "1");
+  int shared = mr_supports(dev, MR_FEATURE_SHARED_MEMORY);
+  MR_ARRAY(n) unsigned *in = new_samples(n), *out = new_blank(n), *allocated;
+  EXPECT_CONTAINS(log_of_copy(dev, n, in, out),
+                  shared ? "out, in wrapped" : "out, in staged");
+  mr_pin(dev, in, n * sizeof *in);
+  MR_HOST_ALLOC(allocated, dev);
+  const char *log = log_of_copy(dev, n, in, allocated);
+  EXPECT(!strstr(log, "staged"));
+  if (!shared)
+    EXPECT_CONTAINS(log, "out, in direct (pinned memory)");
+  MR_HOST_FREE(allocated, dev);
+  mr_unpin(dev, in);
+  mr_close(dev);
+  release(in);
+  release(out);
+}
+#endif
 
 static void progress_shows_for_long_loops(void) {
   mr_device *dev = open_with("MEMREWRITE_PROGRESS", "1");
@@ -121,6 +152,10 @@ static void check_mode_finds_misuse(mr_device *dev) {
 
 int main(void) {
   log_has_a_line_per_loop();
+#ifdef MR_LANG_OPENCL
+  if (kind_is("auto"))
+    log_shows_that_pinned_arrays_skip_staging(1 << 22);
+#endif
   if (kind_is("c"))
     progress_shows_for_long_loops();
   trace_has_every_launch();

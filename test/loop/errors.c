@@ -178,6 +178,31 @@ static void loops_nest_only_on_another_device(void) {
   mr_close(other);
 }
 
+static void the_body_changes_the_chunk(void) {
+  MR_ARRAY(ROWS) unsigned *out = new_blank(ROWS);
+  RECORD_ERRORS(dev);
+  MR_FOR_CHUNKS(c, ROWS, dev, MR_PER_RUN(4)) {
+    (void)MR_OUT(out, MR_ZEROED);
+    c.offset += 8;
+  }
+  EXPECT_ERROR("changed");
+  EXPECT(is_blank(out + 4, (ROWS - 4) * sizeof *out));
+  release(out);
+}
+
+static void closing_waits_for_the_loop(void) {
+  MR_ARRAY(ROWS) unsigned *in = new_samples(ROWS), *out = new_blank(ROWS);
+  mr_device *closed = mr_open(NULL);
+  MR_FOR_CHUNKS(c, ROWS, closed, MR_PER_RUN(4)) {
+    if (c.offset == 0)
+      mr_close(closed);
+    MR_COPY(MR_OUT(out), MR_IN(in));
+  }
+  EXPECT(holds_samples(out, 0, ROWS, 1, 0));
+  release(in);
+  release(out);
+}
+
 static void no_device(mr_device *none) {
   RECORD_ERRORS(NULL);
   MR_FOR_CHUNKS(c, 1, none) {
@@ -235,6 +260,8 @@ int main(int argc, char **argv) {
   the_body_fails(36);
   the_first_message_is_kept();
   loops_nest_only_on_another_device();
+  the_body_changes_the_chunk();
+  closing_waits_for_the_loop();
   no_device(NULL);
   chunks_of_unequal_size(2);
 #ifdef MR_LANG_OPENCL

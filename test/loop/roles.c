@@ -2,6 +2,7 @@
 //
 // RUN: %matrix %s %t --check-mode
 // RUN: %matrix %s %t.f --orders F --kinds c,auto,pinned --on host,pocl,discrete
+// RUN: FileCheck %s < %t/buffer.C.text
 #include "test.h"
 
 enum { ROWS = 21, COLUMNS = 3, PER_RUN = 4, CHUNKS = 6 };
@@ -55,6 +56,12 @@ static void in_and_out_share_a_chunk(void) {
   release(a);
 }
 
+// CHECK-LABEL: void scratch_and_zeroed(
+// CHECK: mr_bind_const(loop, "present", mr_scratch, mr_blocking, NULL,
+// CHECK-NOT: Buffer(c.queue, d_{{present|out}}, CL_TRUE
+// CHECK: clEnqueueFillBuffer(c.queue, d_out,
+// CHECK-NOT: Buffer(c.queue, d_{{in|absent|present}}, CL_TRUE
+// CHECK: clEnqueueReadBuffer(c.queue, d_out,
 static void scratch_and_zeroed(void) {
   MR_ARRAY(ROWS, COLUMNS) unsigned *in = new_samples(SIZE);
   MR_ARRAY(ROWS, COLUMNS) unsigned *out = new_blank(SIZE);
@@ -167,6 +174,8 @@ static void values_keep_their_sizes(void) {
 #ifdef MR_LANG_OPENCL
 #define SUCCEEDS(call) EXPECT_EQ(call, CL_SUCCESS)
 
+// CHECK-LABEL: void the_body_makes_its_own_calls(
+// CHECK: SUCCEEDS(clSetKernelArg(kernel, 0, sizeof(cl_mem), &d_in));
 static void the_body_makes_its_own_calls(void) {
   MR_ARRAY(ROWS) unsigned *in = new_samples(ROWS), *out = new_blank(ROWS);
   cl_kernel kernel = KERNEL(dev, twice_plus);
@@ -184,6 +193,10 @@ static void the_body_makes_its_own_calls(void) {
   release(out);
 }
 
+// CHECK-LABEL: void launch_sizes(
+// CHECK: size_t global[] = {9, 3, 5};
+// CHECK-NEXT: const size_t group[] = {4, 3, 2};
+// CHECK: clEnqueueNDRangeKernel(loop->queue, report, 3, NULL, global, group,
 static void launch_sizes(void) {
   unsigned plain[6], grouped[6], cube[6];
   MR_ARRAY(5, 6) unsigned *sizes = NULL;

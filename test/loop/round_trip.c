@@ -2,12 +2,87 @@
 // through eight full chunks and a short one, scaled by a constant table.
 //
 // RUN: %matrix %s %t --orders C,F --needs double
+//
+// RUN: FileCheck %s --check-prefixes=CHECK,HEAP,HEAP-C < %t/c.C.text
+// RUN: FileCheck %s --check-prefixes=CHECK,HEAP,HEAP-F < %t/c.F.text
+// RUN: FileCheck %s --check-prefixes=CHECK,BUFFER,BLOCKING-C < %t/buffer.C.text
+// RUN: FileCheck %s --check-prefixes=CHECK,BUFFER,BLOCKING-F < %t/buffer.F.text
+// RUN: FileCheck %s --check-prefixes=CHECK,HOST-PTR,BLOCKING-C < %t/host-ptr.C.text
+// RUN: FileCheck %s --check-prefixes=CHECK,HOST-PTR,BLOCKING-F < %t/host-ptr.F.text
+// RUN: FileCheck %s --check-prefixes=CHECK,PINNED,PINNED-C < %t/pinned.C.text
+// RUN: FileCheck %s --check-prefixes=CHECK,PINNED,PINNED-F < %t/pinned.F.text
+// RUN: FileCheck %s --check-prefixes=CHECK,SVM,SVM-C < %t/svm.C.text
+// RUN: FileCheck %s --check-prefixes=CHECK,SVM,SVM-F < %t/svm.F.text
+// RUN: FileCheck %s --check-prefixes=CHECK,AUTO,AUTO-C < %t/auto.C.text
+// RUN: FileCheck %s --check-prefixes=CHECK,AUTO,AUTO-F < %t/auto.F.text
 #include "test.h"
 
 enum { ROWS = 128 + 8, PER_RUN = 16 };
 
 MR_ARRAY() static const double table[10] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10};
 
+// The text is checked for `e`, which is contiguous in C order and strided in F.
+// CHECK: const size_t e_shape[] = {(size_t)n, 20, 20};
+// CHECK: while (mr_next_chunk(loop, &c))
+// HEAP: mr_keep_ptr(e_use, malloc(c.per_run * 20 * 20 * sizeof(double)));
+// BUFFER: mr_keep_mem(e_use, clCreateBuffer(loop->context, CL_MEM_READ_WRITE, c.per_run * 20 * 20 * sizeof(double), NULL,
+// PINNED: mr_keep_mem(e_use, clCreateBuffer(loop->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, c.per_run * 20 * 20 * sizeof(double), NULL,
+// HOST-PTR: mr_keep_mem(e_use, clCreateBuffer(loop->context, CL_MEM_READ_WRITE | (e_use->wrap ? CL_MEM_USE_HOST_PTR : 0), c.per_run * 20 * 20 * sizeof(double), e_use->wrap,
+// SVM: mr_keep_ptr(e_use, clSVMAlloc(loop->context, CL_MEM_READ_WRITE, c.per_run * 20 * 20 * sizeof(double), 0));
+// AUTO: mr_keep_mem(e_use, clCreateBuffer(loop->context, CL_MEM_READ_WRITE | e_use->wrap_flag, c.per_run * 20 * 20 * sizeof(double), e_use->wrap,
+//
+// HEAP-C: memcpy(d_e, &h_e[c.offset * 20 * 20], c.this_run * 20 * 20 * sizeof(double));
+// HEAP-F: mr_memcpy2D_in(d_e, c.per_run * sizeof(double), &h_e[c.offset], e_shape[0] * sizeof(double), c.this_run * sizeof(double), 20 * 20);
+// BLOCKING-C: clEnqueueWriteBuffer(c.queue, d_e, CL_TRUE, 0, c.this_run * 20 * 20 * sizeof(double), &h_e[c.offset * 20 * 20],
+// BLOCKING-F: if (mr_uploading(e_use))
+// BLOCKING-F-NEXT: origin[3] = {0, 0, 0};
+// BLOCKING-F-NEXT: host_origin[3] = {c.offset * sizeof(double), 0, 0};
+// BLOCKING-F-NEXT: region[3] = {c.this_run * sizeof(double), 20 * 20, 1};
+// BLOCKING-F-NEXT: clEnqueueWriteBufferRect(c.queue, d_e, CL_TRUE, origin, host_origin, region, c.per_run * sizeof(double), 0, e_shape[0] * sizeof(double), 0, h_e,
+// PINNED: clEnqueueMapBuffer(c.queue, d_e, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, 0, e_use->bytes,
+// PINNED-C: memcpy(mapped, &h_e[c.offset * 20 * 20], c.this_run * 20 * 20 * sizeof(double));
+// PINNED-F: mr_memcpy2D_in(mapped, c.per_run * sizeof(double), &h_e[c.offset], e_shape[0] * sizeof(double), c.this_run * sizeof(double), 20 * 20);
+// PINNED-NEXT: clEnqueueUnmapMemObject(c.queue, d_e, mapped,
+// SVM-C: clEnqueueSVMMemcpy(c.queue, CL_TRUE, d_e, &h_e[c.offset * 20 * 20], c.this_run * 20 * 20 * sizeof(double),
+// SVM-F: clEnqueueSVMMap(c.queue, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, mapped, e_use->bytes,
+// SVM-F: mr_memcpy2D_in(mapped, c.per_run * sizeof(double), &h_e[c.offset], e_shape[0] * sizeof(double), c.this_run * sizeof(double), 20 * 20);
+// SVM-F-NEXT: clEnqueueSVMUnmap(c.queue, mapped,
+// AUTO-C: mr_upload(e_use, mr_bytes(c.offset * 20 * 20 * sizeof(double), 0, c.this_run * 20 * 20 * sizeof(double)))
+// AUTO-F: mr_box e_up = mr_bytes(c.offset * sizeof(double), 0, c.this_run * sizeof(double));
+// AUTO-F-NEXT: e_up = mr_repeat(e_up, 20 * 20, e_shape[0] * sizeof(double), c.per_run * sizeof(double));
+// AUTO: clEnqueueWriteBuffer(piece.queue, d_e, CL_FALSE, piece.offset, piece.region[0], piece.host,
+// AUTO-F: clEnqueueWriteBufferRect(piece.queue, d_e, CL_FALSE, piece.origin, piece.host_origin, piece.region,
+//
+// CHECK: while (mr_body(loop))
+// HEAP: scale_by_table(d_e, d_table, d_e, rows, 400, ROW(400), column);
+// BUFFER: clSetKernelArg(kernel, 2, sizeof(cl_mem), &d_e)
+// SVM: clSetKernelArgSVMPointer(kernel, 2, d_e)
+//
+// HEAP-C: memcpy(&h_e[c.offset * 20 * 20], d_e, c.this_run * 20 * 20 * sizeof(double));
+// HEAP-F: mr_memcpy2D_out(&h_e[c.offset], e_shape[0] * sizeof(double), d_e, c.per_run * sizeof(double), c.this_run * sizeof(double), 20 * 20);
+// BLOCKING-C: clEnqueueReadBuffer(c.queue, d_e, CL_TRUE, 0, c.this_run * 20 * 20 * sizeof(double), &h_e[c.offset * 20 * 20],
+// BLOCKING-F: if (mr_downloading(e_use))
+// BLOCKING-F-NEXT: origin[3] = {0, 0, 0};
+// BLOCKING-F-NEXT: host_origin[3] = {c.offset * sizeof(double), 0, 0};
+// BLOCKING-F-NEXT: region[3] = {c.this_run * sizeof(double), 20 * 20, 1};
+// BLOCKING-F-NEXT: clEnqueueReadBufferRect(c.queue, d_e, CL_TRUE, origin, host_origin, region, c.per_run * sizeof(double), 0, e_shape[0] * sizeof(double), 0, h_e,
+// HOST-PTR: if (mr_syncing(e_use))
+// HOST-PTR-NEXT: clEnqueueMapBuffer(c.queue, d_e, CL_TRUE, CL_MAP_READ,
+// PINNED: clEnqueueMapBuffer(c.queue, d_e, CL_TRUE, CL_MAP_READ, 0, e_use->bytes,
+// PINNED-C: memcpy(&h_e[c.offset * 20 * 20], mapped, c.this_run * 20 * 20 * sizeof(double));
+// PINNED-F: mr_memcpy2D_out(&h_e[c.offset], e_shape[0] * sizeof(double), mapped, c.per_run * sizeof(double), c.this_run * sizeof(double), 20 * 20);
+// SVM-C: clEnqueueSVMMemcpy(c.queue, CL_TRUE, &h_e[c.offset * 20 * 20], d_e, c.this_run * 20 * 20 * sizeof(double),
+// SVM-F: mr_memcpy2D_out(&h_e[c.offset], e_shape[0] * sizeof(double), mapped, c.per_run * sizeof(double), c.this_run * sizeof(double), 20 * 20);
+// AUTO-C: mr_download(e_use, mr_bytes(c.offset * 20 * 20 * sizeof(double), 0, c.this_run * 20 * 20 * sizeof(double)))
+// AUTO-F: e_down = mr_repeat(e_down, 20 * 20, e_shape[0] * sizeof(double), c.per_run * sizeof(double));
+// AUTO: clEnqueueReadBuffer(piece.queue, d_e, CL_FALSE,
+// AUTO-F: clEnqueueReadBufferRect(piece.queue, d_e, CL_FALSE,
+//
+// HEAP: mr_take_ptr(e_use)
+// HEAP-NEXT: free(chunk);
+// SVM: mr_take_ptr(e_use)
+// SVM-NEXT: clSVMFree(loop->context,
+// CHECK: mr_end(&loop);
 static void scale(mr_device *dev, size_t n, MR_ARRAY(n, 16) double *a,
                   MR_ARRAY(n, 10) const double *b,
                   MR_ARRAY(n, 10) double *scaled_b, MR_ARRAY(n, 20) double *d,

@@ -3,6 +3,10 @@
 //
 // RUN: %matrix %s %t --kinds auto --orders C,F --not-on clover
 // RUN: %matrix %s %t.21 --kinds svm-2.1 --on pocl,discrete
+// RUN: FileCheck %s < %t/auto.C.text
+//
+// Only a device without SVM may refuse it.
+// RUN: %if !exporting %{ grep -x "used SVM" %t/auto.C.pocl.out && grep -x "refused SVM" %t/auto.C.rusticl.out %}
 #include "errors.h"
 
 enum { ROWS = 37, COLUMNS = 3, SIZE = ROWS * COLUMNS };
@@ -15,6 +19,13 @@ MR_ARRAY(ROWS, COLUMNS) MR_MEMORY(pinned) static unsigned *pinned;
 MR_ARRAY(ROWS, COLUMNS) MR_MEMORY(host_ptr) static unsigned *own;
 MR_ARRAY(ROWS, COLUMNS) MR_MEMORY(svm) static unsigned *shared;
 
+// CHECK-LABEL: void one_loop(
+// CHECK-DAG: clEnqueueWriteBuffer(piece.queue, d_automatic, CL_FALSE,
+// CHECK-DAG: clEnqueueWriteBuffer(c.queue, d_plain, CL_TRUE,
+// CHECK-DAG: clEnqueueMapBuffer(c.queue, d_pinned,
+// CHECK-DAG: clEnqueueSVMMemcpy(c.queue, CL_TRUE, d_shared,
+// CHECK: clEnqueueCopyBuffer(loop->queue, shared_use->mem, d_own,
+// CHECK: mr_syncing(own_use)
 static void one_loop(void) {
   cl_kernel add = KERNEL(dev, add_to);
   MR_FOR_CHUNKS(c, ROWS, dev, MR_PER_RUN(8)) {
@@ -34,6 +45,8 @@ static void one_loop(void) {
   EXPECT(holds_samples(own, 0, SIZE, 4, 0));
 }
 
+// CHECK-LABEL: void the_body_passes_the_pointer(
+// CHECK: clSetKernelArgSVMPointer(add, 0, d_shared)
 static void the_body_passes_the_pointer(void) {
   cl_kernel add = KERNEL(dev, add_to);
   fill_samples(shared, SIZE);

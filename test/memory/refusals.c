@@ -1,7 +1,7 @@
 // Host access, and the explicit statements' run-time errors: each is located,
 // and changes no data.
 //
-// RUN: %matrix %s %t --on host,pocl,discrete,oclgrind
+// RUN: %matrix %s %t --not-on discrete-eager,unified-eager
 #include "errors.h"
 
 enum { ROWS = 6, COLUMNS = 4, SIZE = ROWS * COLUMNS };
@@ -110,6 +110,15 @@ static void transfers_that_do_not_fit(int negative) {
   EXPECT_ERROR("tile: ");
   MR_UPLOAD(d, missing, MR_AT(0, 0));
   EXPECT_ERROR("missing: ");
+  MR_UPLOAD(d, tile);
+  EXPECT_ERROR("tile: ");
+  MR_MAP(short, halves, d, write) {
+    halves[0] = 0;
+  }
+  EXPECT_ERROR("2 bytes");
+  MR_MAP(const unsigned char, bytes, d, read) {
+    EXPECT(memcmp(bytes, samples, SIZE * sizeof *samples) == 0);
+  }
   MR_COPY(two_rows, d);
   EXPECT_ERROR("two_rows");
 
@@ -159,6 +168,24 @@ static void freed_buffers(void) {
   release(a);
 }
 
+#ifdef MR_LANG_OPENCL
+// OpenCL leaves two buffers over the same memory undefined.
+static void overlapping_wrappers(void) {
+  unsigned *memory = new_blank(SIZE + 1);
+  MR_ARRAY(SIZE) MR_MEMORY(host_ptr) unsigned *a = memory, *b = memory + 1;
+  mr_buffer over_a, over_b;
+  RECORD_ERRORS(dev);
+  MR_ALLOC(over_a, a, dev);
+  MR_ALLOC(over_b, b, dev);
+  EXPECT_ERROR("b: ");
+  MR_FREE(over_a);
+  MR_ALLOC(over_b, b, dev);
+  MR_FREE(over_b);
+  EXPECT_NO_ERROR();
+  release(memory);
+}
+#endif
+
 static void allocations_that_cannot_be(int negative, size_t huge) {
   MR_ARRAY(negative) unsigned *below_zero = NULL;
   MR_ARRAY(huge, huge) unsigned *vast = NULL;
@@ -194,6 +221,9 @@ int main(void) {
   }
   transfers_that_do_not_fit(-1);
   freed_buffers();
+#ifdef MR_LANG_OPENCL
+  overlapping_wrappers();
+#endif
   allocations_that_cannot_be(-1, (size_t)1 << 33);
   mr_close(dev);
   return 0;

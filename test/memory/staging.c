@@ -2,7 +2,7 @@
 // array and to a section with gaps: on one mr_device, on two of one device, and
 // on the first and last devices, which differ where there are two.
 //
-// RUN: %matrix %s %t --on host,pocl,discrete,rusticl
+// RUN: %matrix %s %t --not-on discrete-eager,unified-eager
 #include "test.h"
 
 enum { ROWS = 9, COLUMNS = 5, SIZE = ROWS * COLUMNS, WIDTH = 8 };

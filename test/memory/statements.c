@@ -2,6 +2,14 @@
 //
 // RUN: %matrix %s %t
 // RUN: %matrix %s %t.f --orders F --kinds c,buffer,pinned,svm --on host,discrete,oclgrind
+// RUN: FileCheck %s --check-prefixes=CHECK,HEAP < %t/c.C.text
+// RUN: FileCheck %s --check-prefixes=CHECK,BUFFER,HANDLE < %t/buffer.C.text
+// RUN: FileCheck %s --check-prefixes=CHECK,PINNED,HANDLE < %t/pinned.C.text
+// RUN: FileCheck %s --check-prefixes=CHECK,SVM < %t/svm.C.text
+//
+// Without MR_MEMORY(host_ptr), the other two kinds make the calls of `buffer`.
+// RUN: FileCheck %s --check-prefixes=CHECK,BUFFER,HANDLE < %t/auto.C.text
+// RUN: FileCheck %s --check-prefixes=CHECK,BUFFER,HANDLE < %t/host-ptr.C.text
 #include "test.h"
 
 enum { ROWS = 13, COLUMNS = 3, SIZE = ROWS * COLUMNS };
@@ -53,6 +61,29 @@ static void buffers_live_across_functions(void) {
   release(state);
 }
 
+// CHECK-LABEL: void own_loop(
+// CHECK: mr_per_run(job, (size_t)PER_RUN);
+// HEAP: malloc(in_use->bytes)
+// BUFFER: clCreateBuffer(job->context, CL_MEM_READ_ONLY, in_use->bytes, NULL,
+// PINNED: clCreateBuffer(job->context, CL_MEM_READ_ONLY | CL_MEM_ALLOC_HOST_PTR, in_use->bytes, NULL,
+// SVM: clSVMAlloc(job->context, CL_MEM_READ_WRITE, in_use->bytes, 0)
+// CHECK-NEXT: d_in = mr_new_buffer(job, in_use);
+// CHECK: mr_with_rows(in_use, (size_t)offset, (size_t)count);
+// HEAP: mr_memcpy2D_in((char *)d_in_use->ptr + piece.offset, piece.pitch[0], piece.host, piece.host_pitch[0],
+// BUFFER: clEnqueueWriteBuffer(piece.queue, d_in_use->mem, CL_TRUE,
+// BUFFER: clEnqueueWriteBufferRect(piece.queue, d_in_use->mem, CL_TRUE,
+// PINNED: clEnqueueMapBuffer(job->queue, d_in_use->mem, CL_TRUE, CL_MAP_WRITE, d_in_use->offset, d_in_use->span,
+// PINNED: mr_memcpy2D_in(mapped + (piece.offset - d_in_use->offset),
+// SVM: clEnqueueSVMMap(job->queue, CL_TRUE, CL_MAP_WRITE, mapped, d_in_use->span,
+// HEAP: twice_plus(d_in.ptr, d_out.ptr, (int)CHUNK, 3u);
+// HANDLE: clSetKernelArg(kernel, 0, sizeof(cl_mem), &d_in.mem)
+// SVM: clSetKernelArgSVMPointer(kernel, 0, d_in.ptr)
+// HEAP: mr_memcpy2D_out(piece.host, piece.host_pitch[0], (char *)d_out_use->ptr + piece.offset,
+// BUFFER: clEnqueueReadBufferRect(piece.queue, d_out_use->mem, CL_TRUE,
+// PINNED: clEnqueueMapBuffer(job->queue, d_out_use->mem, CL_TRUE, CL_MAP_READ, d_out_use->offset, d_out_use->span,
+// HEAP: free(storage);
+// HANDLE: clReleaseMemObject((cl_mem)storage)
+// SVM: clSVMFree(job->context, storage);
 static void own_loop(void) {
   enum { PER_RUN = 5, CHUNK = PER_RUN * COLUMNS };
   MR_ARRAY(ROWS, COLUMNS) unsigned *in = new_samples(SIZE);
@@ -150,6 +181,9 @@ static int holds_section(const unsigned *whole, int rank, const size_t *shape,
   return 1;
 }
 
+// CHECK-LABEL: void sections(
+// CHECK: const size_t [[AT:at[0-9]*]][] = {(size_t)i[0], (size_t)i[1], (size_t)i[2]};
+// CHECK-NEXT: mr_with_index(in_use, [[AT]]);
 static void sections(void) {
   const size_t s[] = {5, 4, 6, 3, 4}, e[] = {3, 2, 4, 2, 2};
   const size_t i[] = {2, 1, 1, 0, 2};
@@ -208,6 +242,13 @@ static void sections(void) {
   release(back);
 }
 
+// CHECK-LABEL: void zeroing(
+// HEAP: memset(d_use->ptr, 0, d_use->bytes);
+// BUFFER: const cl_uchar zero = 0;
+// BUFFER-NEXT: clEnqueueFillBuffer(job->queue, d_use->mem, &zero, sizeof zero, 0, d_use->bytes,
+// PINNED: memset(mapped, 0, d_use->bytes);
+// SVM: clEnqueueSVMMemFill(job->queue, d_use->ptr, &zero, sizeof zero, d_use->bytes,
+// CHECK: memset(section_use->host, 0, section_use->bytes);
 static void zeroing(void) {
   struct Rgb {
     unsigned char channel[3];
@@ -230,6 +271,16 @@ static void zeroing(void) {
   release(section);
 }
 
+// CHECK-LABEL: void maps_copies_and_migration(
+// HANDLE: clEnqueueMapBuffer(job->queue, a_use->mem, CL_TRUE, CL_MAP_WRITE, 0, a_use->bytes,
+// SVM: clEnqueueSVMMap(job->queue, CL_TRUE, CL_MAP_WRITE, mapped, a_use->bytes,
+// CHECK: unsigned *p = (unsigned *)a_use->mapped;
+// HANDLE: clEnqueueUnmapMemObject(job->queue, a_use->mem, a_use->mapped,
+// SVM: clEnqueueSVMUnmap(job->queue, a_use->mapped,
+// HEAP: memcpy(b_use->ptr, a_use->ptr, b_use->bytes);
+// HANDLE: clEnqueueCopyBuffer(job->queue, a_use->mem, b_use->mem, 0, 0, b_use->bytes,
+// SVM: clEnqueueSVMMemcpy(job->queue, CL_FALSE, b_use->ptr, a_use->ptr, b_use->bytes,
+// HANDLE: clEnqueueMigrateMemObjects(job->queue, 1, &b_use->mem, CL_MIGRATE_MEM_OBJECT_HOST,
 static void maps_copies_and_migration(void) {
   MR_ARRAY(SIZE) unsigned *host = new_blank(SIZE);
   mr_buffer a, b;
@@ -310,6 +361,10 @@ static void buffers_without_elements(size_t none) {
   EXPECT_EQ(mr_get_stats(dev).bytes_uploaded, before.bytes_uploaded);
 }
 
+// CHECK-LABEL: void host_memory(
+// CHECK: mr_begin_on(dev,
+// CHECK: pinned = mr_host_alloc(pinned_use);
+// CHECK: mr_host_free(job, "pinned", dev, pinned);
 static void host_memory(size_t n) {
   MR_ARRAY(n, COLUMNS) unsigned *plain = NULL, *pinned = NULL;
   MR_HOST_ALLOC(plain);

@@ -1,6 +1,7 @@
 // When a buffer is the user's own memory, and when it must not be.
 //
 // RUN: %matrix %s %t --kinds auto,host-ptr,host-ptr-1.1
+// RUN: FileCheck %s < %t/auto.C.text
 #include "test.h"
 
 enum { PER_RUN = PAGE_BYTES / sizeof(unsigned), ROWS = 2 * PER_RUN + 5 };
@@ -59,6 +60,9 @@ static void shared_memory_is_wrapped_at_most_once(void) {
   release(sum);
 }
 
+// CHECK-LABEL: void a_buffer_over_a_declared_array(
+// CHECK: (own_use->wrap ? CL_MEM_USE_HOST_PTR : 0), own_use->bytes, own_use->wrap,
+// CHECK: CL_MEM_READ_WRITE, other_use->bytes, NULL,
 static void a_buffer_over_a_declared_array(void) {
   MR_ARRAY(10) MR_MEMORY(host_ptr) unsigned *own = new_samples(11);
   MR_ARRAY(10) unsigned *other = new_blank(10);

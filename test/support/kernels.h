@@ -94,11 +94,9 @@ DEFINE_KERNEL route(GLOBAL const unsigned *in0, GLOBAL const unsigned *in1,
 }
 
 #ifdef __OPENCL_VERSION__
-// The first work-item reports the launch's global and local sizes. Mesa
-// miscompiles a loop over the dimensions.
+// Every work-item reports the launch's global and local sizes, since Mesa
+// mishandles these queries in a branch or a loop.
 __kernel void report_range(__global unsigned *sizes) {
-  if (get_global_id(0) + get_global_id(1) + get_global_id(2) != 0)
-    return;
   sizes[0] = get_global_size(0);
   sizes[1] = get_global_size(1);
   sizes[2] = get_global_size(2);

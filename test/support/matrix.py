@@ -4,7 +4,8 @@ runs it on several OpenCL implementations.
 
 Every step must exit with status 0 and write nothing to standard error. For
 FileCheck, FOLDER keeps KIND.ORDER.text, the rewritten code without its comment
-lines, and KIND.ORDER.IMPLEMENTATION.out, the program's output.
+lines and with wrapped lines joined, and KIND.ORDER.IMPLEMENTATION.out, the
+program's output.
 
 If MEMREWRITE_EXPORT names a folder, the rewritten programs are saved there for
 run_exported.py instead of being compiled.
@@ -49,6 +50,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--check-mode", action="store_true",
         help="also run with MEMREWRITE_CHECK=1, on the host and PoCL")
     add("--env", action="append", default=[], metavar="NAME=VALUE")
+    add("--every-level", action="store_true",
+        help="also compile with GCC and Clang at -O0 to -O3, without running")
     add("--std", help="default: c99 or c++11")
     add("--compiler", help="default: cc or c++")
     add("--cflags", type=shlex.split, default=[], help="for the compiler")
@@ -100,9 +103,9 @@ def rewrite(args: argparse.Namespace, kind: str, order: str) -> Program:
     output = args.folder / f"{kind}.{order}{args.source.suffix}"
     execute([str(args.build / "bin" / "memrewrite"), str(args.source),
              *options, "-o", str(output), "--", *INCLUDES, *flags])
-    # Otherwise a test's FileCheck patterns would match themselves.
-    output.with_suffix(".text").write_text(
-        re.sub(r"(?m)^[ \t]*(//|#line ).*\n", "", output.read_text()))
+    # With its comments, a test's FileCheck patterns would match themselves.
+    code = re.sub(r"(?m)^[ \t]*(//|#line ).*\n", "", output.read_text())
+    output.with_suffix(".text").write_text(re.sub(r"(,|&&)\n\s*", r"\1 ", code))
     return Program(output, compiler, flags + args.cflags, opencl, needs,
                    args.arguments, dict(e.split("=", 1) for e in args.env))
 
@@ -113,6 +116,15 @@ def compile_unrewritten(source: Path, program: Program) -> None:
     execute([program.compiler, "-fsyntax-only", *WARNINGS, *INCLUDES,
              "-Wno-unused-parameter", "-Wno-unused-variable", language,
              *program.flags, str(source)])
+
+
+def compile_at_every_level(program: Program) -> None:
+    """Some warnings come from the optimiser."""
+    is_c = program.source.suffix == ".c"
+    for compiler, level in itertools.product(
+            ["gcc", "clang"] if is_c else ["g++", "clang++"], "0123"):
+        execute([compiler, f"-O{level}", *WARNINGS, *INCLUDES, *program.flags,
+                 "-S", str(program.source), "-o", os.devnull])
 
 
 def export(program: Program, folder: Path) -> None:
@@ -162,6 +174,8 @@ def main() -> int:
                 continue
             if index == 0:
                 compile_unrewritten(args.source, program)
+            if args.every_level:
+                compile_at_every_level(program)
             passed &= run_everywhere(args, program)
         except Failure as failure:
             print(f"FAILED {kind}.{order}:\n{failure}")
