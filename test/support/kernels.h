@@ -116,15 +116,14 @@ typedef struct {
   int low, high;
 } Pair;
 
+// For one work-item. Mesa warns of a struct argument that is read in a branch.
 DEFINE_KERNEL take_values(GLOBAL int *out, unsigned char tiny, short small,
                           long wide, float real, Pair pair) {
-  EACH(i, 1) {
-    out[0] = tiny;
-    out[1] = small;
-    out[2] = (int)(wide >> 32);
-    out[3] = (int)(real * 4);
-    out[4] = pair.high - pair.low;
-  }
+  out[0] = tiny;
+  out[1] = small;
+  out[2] = (int)(wide >> 32);
+  out[3] = (int)(real * 4);
+  out[4] = pair.high - pair.low;
 }
 
 #if defined(cl_khr_fp64) || !defined(__OPENCL_VERSION__)
