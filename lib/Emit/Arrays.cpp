@@ -29,14 +29,20 @@ static std::string elementsOf(const Scope &S, const Array &A) {
   return S.operand(A.Name) + (A.IsContainer ? ".data()" : "");
 }
 
+/// The user's spelling, unless there is none or it has a macro, which the body
+/// could redefine.
 static std::string elementType(Scope &S, const Array &A, BoundArray &Made) {
-  if (!A.ElementType.empty())
-    return A.ElementType;
-  std::string First = elementsOf(S, A);
-  for (unsigned K = 0; K < A.Subscripts; ++K)
-    First += "[0]";
+  std::string Type = A.ElementType;
+  if (Type.empty()) {
+    std::string First = elementsOf(S, A);
+    for (unsigned K = 0; K < A.Subscripts; ++K)
+      First += "[0]";
+    Type = "MR_TYPE_OF(" + First + ")";
+  } else if (!S.namesMacro(Type)) {
+    return Type;
+  }
   std::string Name = S.declare(Made.Stem + "_element");
-  Made.Lines += "typedef MR_TYPE_OF(" + First + ") " + Name + ";";
+  Made.Lines += "typedef " + Type + " " + Name + ";";
   return Name;
 }
 

@@ -154,6 +154,16 @@ std::string Scope::nameOf(const Expr &E) const {
   return quoted(join(Words, " "));
 }
 
+bool Scope::namesMacro(StringRef Text) const {
+  while (!(Text = Text.drop_until(isNameCharacter)).empty()) {
+    StringRef Name = Text.take_while(isNameCharacter);
+    if (FilePlan->MacroNames.contains(Name))
+      return true;
+    Text = Text.drop_front(Name.size());
+  }
+  return false;
+}
+
 bool Scope::isVariable(const Expr &E) const {
   return all_of(E.Text, isNameCharacter) &&
          !FilePlan->MacroNames.contains(E.Text);

@@ -151,8 +151,8 @@ int main(void) {
   draw_side_by_side();
 
   MR_ARRAY_C(3, COLUMNS)
-  MR_WITHIN(5, 6) const unsigned *section =
-      add_host("storage", 5, 6, 'C') + 1 * 6 + 2;
+  MR_WITHIN(5, 6)
+  const unsigned *section = add_host("storage", 5, 6, 'C') + 1 * 6 + 2;
   MR_FOR_CHUNKS(c, 3, dev, MR_PER_RUN(PER_RUN)) {
     add_chunk(c, MR_IN(section),
               rows_of(PER_RUN, MR_ROWS(section), COLUMNS, 1));

@@ -124,6 +124,18 @@ static void line_numbers(void) {
   EXPECT_ERROR(expected);
 }
 
+#define ELEMENT unsigned
+
+static void the_body_redefines_the_element_type(void) {
+  MR_ARRAY(4) ELEMENT from[4] = {1, 2, 3, 4}, to[4] = {0};
+  MR_FOR_CHUNKS(c, 4, dev, MR_PER_RUN(2)) {
+#undef ELEMENT
+#define ELEMENT char
+    MR_COPY(MR_OUT(to), MR_IN(from));
+  }
+  EXPECT_SAME(to, from);
+}
+
 static void values(void) {
   const struct {
     unsigned tiny : 8;
@@ -176,6 +188,7 @@ int main(void) {
   comments_and_line_breaks();
   without_braces(1);
   line_numbers();
+  the_body_redefines_the_element_type();
   values();
   locals_hide_the_c_library(4, 3);
   buffers_are_evaluated_once();

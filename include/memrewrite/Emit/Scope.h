@@ -52,6 +52,7 @@ public:
   std::string nameOf(const Expr &E) const;
   /// Whether it is a variable's name, which may be evaluated again.
   bool isVariable(const Expr &E) const;
+  bool namesMacro(llvm::StringRef Text) const;
 
   /// The source, with the enclosing loop's mentions replaced.
   std::string textOf(Range Where) const;
