@@ -8,6 +8,12 @@
 
 namespace memrewrite::runtime {
 
+Failure Failure::outOfMemory(const std::string &Cause) {
+  Failure Made(Cause);
+  Made.OutOfMemory = true;
+  return Made;
+}
+
 static std::string formatList(const char *Format, va_list Arguments) {
   char *Text = nullptr;
   if (vasprintf(&Text, Format, Arguments) < 0)

@@ -9,12 +9,14 @@
 namespace memrewrite::runtime {
 
 struct Failure : std::runtime_error {
-  using runtime_error::runtime_error;
+  explicit Failure(const std::string &Cause, const char *Array = nullptr)
+      : runtime_error(Cause), Array(Array) {}
+  static Failure outOfMemory(const std::string &Cause);
 
   /// Whether asking for less memory might succeed.
   bool OutOfMemory = false;
   /// Set where the failure belongs to earlier work than that at hand.
-  const char *Array = nullptr, *File = nullptr;
+  const char *Array, *File = nullptr;
   int Line = 0;
 };
 

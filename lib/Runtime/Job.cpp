@@ -192,11 +192,10 @@ std::unique_ptr<Allocation> Job::adopt(Use &U, _cl_mem *Handle, void *Pointer,
   } else if (Pointer) {
     Storage = api().adoptPointer(Pointer, U.bytes, U.Alignment);
   } else {
-    Failure Error(format("out of memory: %s could not allocate %s",
-                         U.Kind == mr_svm ? "clSVMAlloc" : "malloc",
-                         describeBytes(U.bytes).c_str()));
-    Error.OutOfMemory = true;
-    throw Error;
+    throw Failure::outOfMemory(
+        format("out of memory: %s could not allocate %s",
+               U.Kind == mr_svm ? "clSVMAlloc" : "malloc",
+               describeBytes(U.bytes).c_str()));
   }
   Storage->Bytes = U.bytes;
   // Wrapping takes no memory from a device that shares the host's.

@@ -27,13 +27,11 @@ void Ledger::makeRoom(size_t Bytes) {
   if (!Budget)
     return;
   if (inUse() + Bytes > Budget) {
-    Failure Error(format("%s more do not fit the budget of %s, of which %s are "
-                         "in use",
-                         describeBytes(Bytes).c_str(),
-                         describeBytes(Budget).c_str(),
-                         describeBytes(inUse()).c_str()));
-    Error.OutOfMemory = true;
-    throw Error;
+    throw Failure::outOfMemory(
+        format("%s more do not fit the budget of %s, of which %s are "
+               "in use",
+               describeBytes(Bytes).c_str(), describeBytes(Budget).c_str(),
+               describeBytes(inUse()).c_str()));
   }
   while (Held + Bytes > Budget)
     dropOldest();

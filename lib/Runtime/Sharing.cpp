@@ -52,12 +52,11 @@ std::vector<Sharing> findSharing(const std::list<Use> &Uses, RowRange Rows) {
       Result[Other.Position].WithWritten = true;
       if (Other.Role == mr_whole || isInPlace(Other, Written, Rows))
         continue;
-      Failure Error(format("the loop writes it, and it overlaps %s: the two "
+      throw Failure(format("the loop writes it, and it overlaps %s: the two "
                            "share elements, so one chunk could change "
                            "another's data",
-                           Other.Name));
-      Error.Array = Written.Name;
-      throw Error;
+                           Other.Name),
+                    Written.Name);
     }
   return Result;
 }

@@ -4,6 +4,7 @@
 //
 // RUN: %matrix %s %t --kinds auto,buffer,pinned,host-ptr,svm --on discrete,discrete-eager,unified-eager
 // RUN: %matrix %s %t.slow --kinds auto --on discrete --env MEMREWRITE_LAYER=discrete,slow_first_device=1
+// RUN: %matrix %s %t.old --kinds auto-1.1 --on discrete --env MEMREWRITE_LAYER=discrete,opencl_1_1
 #include "test.h"
 
 enum { ROWS = 23, COLUMNS = 32, CELLS = ROWS * COLUMNS };

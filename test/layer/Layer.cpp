@@ -33,6 +33,8 @@ static Options parseOptions(const char *Text) {
       {"slow_first_device", &Options::SlowFirstDevice},
       {"fail_call", &Options::FailCall},
       {"fail_command", &Options::FailCommand},
+      {"contained", &Options::Contained},
+      {"opencl_1_1", &Options::OpenCL11},
       {"allow_leaks", &Options::AllowLeaks}};
   Options Parsed;
   std::istringstream List(Text ? Text : "");

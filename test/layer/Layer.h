@@ -28,6 +28,8 @@ struct Options {
   size_t SlowFirstDevice = 0;
   size_t FailCall = 0;
   size_t FailCommand = 0;
+  size_t Contained = 0;
+  size_t OpenCL11 = 0;
   size_t AllowLeaks = 0;
 };
 

@@ -1,6 +1,8 @@
 // Platforms, devices, contexts and programs: passed on, counted and disguised.
 #include "Layer.h"
 
+#include <array>
+
 using namespace layer;
 
 namespace {
@@ -19,6 +21,8 @@ static cl_int getDeviceInfo(cl_device_id Device, cl_device_info Name,
     return answer<cl_ulong>(options().Memory, Room, To, Size);
   if (Name == CL_DEVICE_MAX_MEM_ALLOC_SIZE && options().Memory)
     return answer<cl_ulong>(options().Memory / 4, Room, To, Size);
+  if (Name == CL_DEVICE_VERSION && options().OpenCL11)
+    return answer(std::to_array("OpenCL 1.1 layer"), Room, To, Size);
   return real().clGetDeviceInfo(Device, Name, Room, To, Size);
 }
 

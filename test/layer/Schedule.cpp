@@ -53,7 +53,7 @@ CommandRef layer::findUser(const Region &Bytes) {
 
 static void execute(Command &Next) {
   auto HasFailed = [](const CommandRef &Other) {
-    return Other && Other->Status < 0;
+    return Other && Other->Status < 0 && !options().Contained;
   };
   Next.Status = CL_COMPLETE;
   if (Next.Doomed)

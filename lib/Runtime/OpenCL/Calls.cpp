@@ -80,12 +80,13 @@ std::string errorName(cl_int Status) {
 void checkCl(cl_int Status, std::string_view Call) {
   if (Status == CL_SUCCESS)
     return;
-  Failure Error(std::string(Call) + " failed (" + errorName(Status) + ")");
-  Error.OutOfMemory = Status == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
-                      Status == CL_OUT_OF_RESOURCES ||
-                      Status == CL_OUT_OF_HOST_MEMORY ||
-                      Status == CL_INVALID_BUFFER_SIZE;
-  throw Error;
+  const std::string Cause =
+      std::string(Call) + " failed (" + errorName(Status) + ")";
+  if (Status == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
+      Status == CL_OUT_OF_RESOURCES || Status == CL_OUT_OF_HOST_MEMORY ||
+      Status == CL_INVALID_BUFFER_SIZE)
+    throw Failure::outOfMemory(Cause);
+  throw Failure(Cause);
 }
 
 cl_int finishQueue(cl_command_queue Queue, bool AfterMarker) {

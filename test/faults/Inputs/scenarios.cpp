@@ -202,6 +202,35 @@ static void launchThenDownload(Trial &t) {
   t.mark(__LINE__);
 }
 
+// A buffer that is an array's own memory, a section, and a map to read.
+static void wrappedBuffer(Trial &t) {
+  MR_ARRAY_C(Columns, 1) const unsigned *column = t.input(OneRow, sample);
+  MR_ARRAY_C(Columns, Rows)
+  MR_MEMORY(host_ptr)
+  unsigned *own = t.result({Columns, Rows, 'C'}, blank, [](size_t i, size_t j) {
+    return j == 3 ? sample(0, i) : 0u;
+  });
+  MR_ARRAY_C(Columns) unsigned *seen = t.result(OneRow, blank, sample);
+  mr_buffer &wrapped = t.Buffers[0];
+  if (t.mark(__LINE__))
+    MR_ALLOC(wrapped, own, t.Device);
+  if (t.mark(__LINE__))
+    MR_ZERO(wrapped);
+  if (t.mark(__LINE__))
+    MR_UPLOAD(wrapped, column, MR_AT(0, 3));
+  if (t.mark(__LINE__))
+    MR_MIGRATE(wrapped, host);
+  if (t.mark(__LINE__)) {
+    MR_MAP(const unsigned, view, wrapped, read) {
+      for (size_t i = 0; i < Columns; ++i)
+        seen[i] = view[i * Rows + 3];
+    }
+  }
+  if (t.mark(__LINE__))
+    MR_DOWNLOAD(own, wrapped);
+  t.mark(__LINE__);
+}
+
 // A launch that only a loop waits for, and statements in that loop's body.
 static void statementsInBody(Trial &t) {
   MR_ARRAY_C(Columns) const unsigned *row = t.input(OneRow, sample);
@@ -272,6 +301,22 @@ static void bareQueue(Trial &t) {
   copyRows(t, mr_queue(t.Device), Rows, Columns);
 }
 
+// The caller gets each launch's event, or null.
+static void launchWithEvent(Trial &t) {
+  MR_ARRAY_C(Rows, Columns) unsigned *a = t.output(InC, sample, doubled);
+  t.mark(__LINE__);
+  MR_FOR_CHUNKS(c, Rows, t.Device, MR_PER_RUN(Rows / 2)) {
+    t.enter(c);
+    int count = c.this_run * Columns;
+    cl_event done;
+    MR_LAUNCH(c, KERNEL(twice_plus), MR_GLOBAL(count), MR_EVENT(&done),
+              MR_INOUT(a), MR_INOUT(a), count, 1u);
+    if (done)
+      clReleaseEvent(done);
+  }
+  t.mark(__LINE__);
+}
+
 static void buildKernel(Trial &t) {
   t.mark(__LINE__);
   mr_kernel(t.Device, "kernel void idle() {}", "idle", "");
@@ -303,11 +348,13 @@ const Scenario Scenarios[] = {
     {"chosen-size", chosenSize},
     {"statements", statements},
     {"launch-then-download", launchThenDownload},
+    {"wrapped-buffer", wrappedBuffer},
     {"statements-in-body", statementsInBody},
     {"pinned-host-memory", pinnedHostMemory},
     {"functions", functions, Scenario::Unlocated},
     {"large", large, Scenario::Unbudgeted | Scenario::Slow},
 #ifdef MR_LANG_OPENCL
+    {"launch-with-event", launchWithEvent},
     {"bare-queue", bareQueue},
     {"build", buildKernel, Scenario::Unlocated | Scenario::Slow},
     {"launch-then-close", launchThenClose, Scenario::Unlocated},

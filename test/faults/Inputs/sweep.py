@@ -16,6 +16,7 @@ sys.path.insert(0, str(HERE.parents[1] / "support"))
 from implementations import implementations  # noqa: E402
 from programs import INCLUDES, ROOT, Failure, execute  # noqa: E402
 
+OPENCL_KINDS = ("auto", "buffer", "pinned", "host-ptr", "svm")
 ON_HOST = "allocation,exhaustion,body"
 ALL = "call,command," + ON_HOST
 
@@ -32,8 +33,11 @@ class Sweep:
 SUITES = {
     "kinds": [
         Sweep("c", "", ON_HOST),
-        *(Sweep(kind, "discrete", ALL) for kind in ("auto", "buffer", "pinned", "host-ptr", "svm")),
+        *(Sweep(kind, "discrete", ALL) for kind in OPENCL_KINDS),
+        *(Sweep(kind, "discrete,contained", "command") for kind in OPENCL_KINDS),
         Sweep("auto", "", ALL),
+        Sweep("auto", "contained", "command"),
+        Sweep("auto", "discrete,opencl_1_1", "call,command"),
         Sweep("auto", "discrete,eager", "command,body,handler"),
         Sweep("auto", "discrete", "call,allocation", ["build"]),
         Sweep("auto", "discrete", "command,body", ["large"]),
