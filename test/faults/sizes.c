@@ -29,9 +29,9 @@ int main(void) {
   mr_device *dev = mr_open(NULL);
   RECORD_ERRORS(dev);
   scratch(dev, 2, two_to_31, 0);
-  EXPECT_FUNCTION_ERROR("even the smallest chunk has more than 2^31 - 1");
+  EXPECT_FUNCTION_ERROR("a: even the smallest chunk has more than 2^31");
   scratch(dev, 2, 1, two_to_31 / 2);
-  EXPECT_FUNCTION_ERROR("even the smallest chunk has more than 2^31 - 1");
+  EXPECT_FUNCTION_ERROR("a: even the smallest chunk has more than 2^31");
   scratch(dev, 2 * two_to_31, two_to_31, 0);
   EXPECT_FUNCTION_ERROR("a: the size overflows");
   scratch(dev, 1, 1, most);
