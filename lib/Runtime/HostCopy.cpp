@@ -32,7 +32,7 @@ HostCopy::HostCopy(Direction Way, const mr_box &Moved, char *Host, char *Image,
     : Box(Way == Direction::ToDevice ? Moved : turned(Moved)),
       From(Way == Direction::ToDevice ? Host : Image),
       To(Way == Direction::ToDevice ? Image : Host), How(How),
-      PartBytes(tune("PART", BytesPerPart)) {
+      PartBytes(BytesPerPart) {
   Parts = divideUp(bytesIn(Box), PartBytes);
   if (Box.rank >= 2 && Box.bytes <= CacheLine)
     planTiles();
@@ -51,7 +51,7 @@ void HostCopy::planTiles() {
   // Nearly square, unless one axis is short.
   size_t Elements = TileBytes / Box.bytes;
   size_t Side =
-      (How == Stores::Cached ? tune("SIDE", 512) : tune("SSIDE", 512)) /
+      (How == Stores::Cached ? 512 : 1024) /
       Box.bytes;
   TileAlong =
       std::min(Along.count, std::max(Side, Elements / Across.count / 16 * 16));

@@ -122,28 +122,28 @@ static size_t rowsForCopying(const LoopFacts &Loop) {
     Extra = std::max(Extra, U.Before + U.After);
     if (U.OnHost.axisAt(U.Rank - 1) != U.Axis)
       Grown = std::max(
-          Grown, divideUp(tune("RUN", WantedRunBytes), U.OnHost.Pitch[U.Axis]));
+          Grown, divideUp(WantedRunBytes, U.OnHost.Pitch[U.Axis]));
   }
   const size_t Row = std::max<size_t>({Up, Down, Scratch / 8, 1});
 
-  size_t Bytes = tune("BLOCKING", BlockingBytes);
+  size_t Bytes = BlockingBytes;
   if (!Api.context())
-    Bytes = tune("HOST", HostBytes);
+    Bytes = HostBytes;
   else if (sharesHostMemory(Api))
-    Bytes = tune("SHAREDMEM", SharedMemoryBytes);
+    Bytes = SharedMemoryBytes;
   else if (hasAutoUse(Loop))
-    Bytes = std::clamp<size_t>(Rows / tune("CHUNKS", WantedChunks) * Row,
-                               tune("LEAST", LeastPipelinedBytes),
-                               tune("CHUNK", PipelinedBytes));
+    Bytes = std::clamp<size_t>(Rows / WantedChunks * Row,
+                               LeastPipelinedBytes,
+                               PipelinedBytes);
   Grown = std::max(Grown, std::min(Api.Units[0].ComputeUnits *
-                                       tune("ITEMS", WorkItemsPerComputeUnit) *
+                                       WorkItemsPerComputeUnit *
                                        !!Api.context(),
                                    Rows / WantedChunks));
   // What each chunk moves besides its own rows should be small beside them.
   Grown = std::max({Grown, 8 * std::min(Extra, Rows), Reduced / Row * 8});
   const size_t Chosen =
       std::max(divideUp(Bytes, Row),
-               std::min(Grown, tune("GROWN", MostGrownBytes) / Row));
+               std::min(Grown, MostGrownBytes / Row));
   // A transpose reads many runs at once. A pitch that is a large power of two
   // would put them all in one set of the cache.
   if (Chosen < Rows && Chosen >= 8 * RoundRows &&
@@ -203,7 +203,7 @@ static void chooseStaging(const LoopFacts &Loop, const Use &U, size_t PerRun,
         chunkBox(U, Loop.Rows.First, std::min(PerRun, Loop.Rows.size()));
     R.Pinned = Loop.Dev.Pinned.contain(
         reinterpret_cast<const void *>(Touched.host_offset), hostSpan(Touched));
-    bool Small = bytesIn(Chunk) < tune("SMALL", LeastStagedBytes);
+    bool Small = bytesIn(Chunk) < LeastStagedBytes;
     // A copy from pageable memory may block, which would stall a pipeline.
     if (R.Pinned)
       Staged |= !Small && Chunk.rank > 0 && Chunk.bytes < LeastDirectRun;
@@ -237,7 +237,7 @@ Strategy chooseStrategy(const LoopFacts &Loop) {
   }
   // With less than two chunks' room, a download would hold up the next upload.
   Chosen.StagingLimit =
-      std::clamp<size_t>(2 * ChunkBytes, tune("STAGING", 192 * MiB), GiB);
+      std::clamp<size_t>(2 * ChunkBytes, 192 * MiB, GiB);
   return Chosen;
 }
 

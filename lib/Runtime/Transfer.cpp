@@ -61,7 +61,7 @@ bool Job::nextPiece(Use &U, mr_piece &Piece, int Dimensions) {
   const Move &Wanted = Moving->Wanted;
   if (!Moving->Parts)
     Moving->Parts.emplace(Wanted.Box, Dimensions, Wanted.Staged, U.Element,
-                          Wanted.Staged ? tune("PIECE", StagedPieceBytes)
+                          Wanted.Staged ? StagedPieceBytes
                                         : SIZE_MAX);
   mr_box Part;
   if (!Moving->Parts->next(Part)) {

@@ -62,7 +62,7 @@ void Workers::hire() {
 }
 
 void Workers::submit(Task &Work, bool Urgent) {
-  bool Shared = Work.Parts >= tune("SHARED", FewestSharedParts);
+  bool Shared = Work.Parts >= FewestSharedParts;
   if (Shared && !Hired)
     hire();
   if (!Shared || Threads.empty()) {
@@ -126,7 +126,7 @@ void Workers::serve() noexcept {
   using Clock = std::chrono::steady_clock;
   while (!Stopping) {
     const Clock::time_point Limit =
-        Clock::now() + std::chrono::microseconds(tune("SPIN", 300));
+        Clock::now() + std::chrono::microseconds(300);
     while (!First && Clock::now() < Limit)
       relax();
     if (First) {
