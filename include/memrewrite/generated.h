@@ -204,7 +204,9 @@ int mr_prepare_launch(mr_job *, struct _cl_kernel *, size_t /* arguments */,
                       size_t /* dimensions */, size_t * /* global */,
                       const size_t * /* group */, struct _cl_event **,
                       int /* line */);
-/* The same for a function. */
+/* The kernel to give SVM pointers to: the same, or a copy for this launch. */
+struct _cl_kernel *mr_kernel_for_svm(mr_job *, struct _cl_kernel *);
+/* mr_prepare_launch for a function. */
 int mr_prepare_call(mr_job *, int /* line */);
 int mr_usable(mr_job *, const char * /* name */, mr_buffer);
 /* The size of MR_LOCAL, and memory for it that lasts until the next launch. */

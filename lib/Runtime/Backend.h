@@ -113,6 +113,8 @@ public:
   virtual void check(int32_t Status, std::string_view Call) const = 0;
   virtual size_t parameterCount(_cl_kernel *Kernel) const = 0;
   virtual std::string nameOf(_cl_kernel *Kernel) const = 0;
+  /// The result lasts until the next call.
+  virtual _cl_kernel *kernelForSvm(_cl_kernel *Kernel) { return Kernel; }
 
   std::vector<UnitInfo> Units;
   /// Asks the API to wrap host memory.

@@ -49,9 +49,7 @@ static size_t mostRows(const ChunkRequest &R, size_t Depth) {
 }
 
 [[noreturn]] static void failFor(const Demand &D, const std::string &Cause) {
-  Failure Error(Cause);
-  Error.Array = D.Array;
-  throw Error;
+  throw Failure(Cause, D.Array);
 }
 
 /// Fails unless one chunk of each array fits the device and the budget.
@@ -105,13 +103,14 @@ ChunkPlan planChunks(const ChunkRequest &R) {
     return planFixed(R);
   if (mostRows(R, 1) == 0) {
     requireRoom(R, R.Multiple);
-    Failure Error("even the smallest chunk has more than 2^31 - 1 elements, "
-                  "which a kernel cannot index with int; MR_PER_RUN lifts this "
-                  "limit");
+    const char *Array = nullptr;
     for (const Demand &D : R.Demands)
       if (D.RowBytes && bytesOf(D, R.Multiple) / D.Element > MostElements)
-        Error.Array = D.Array;
-    throw Error;
+        Array = D.Array;
+    throw Failure("even the smallest chunk has more than 2^31 - 1 elements, "
+                  "which a kernel cannot index with int; MR_PER_RUN lifts this "
+                  "limit",
+                  Array);
   }
 
   const size_t AllRows = roundUp(R.Rows, R.Multiple);

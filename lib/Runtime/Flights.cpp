@@ -21,6 +21,14 @@ void Flights::add(Flight Started) {
     finishOldest();
 }
 
+Event *Flights::lastOn(size_t Unit, Lane On) const {
+  auto Last =
+      std::find_if(Active.rbegin(), Active.rend(), [&](const Flight &F) {
+        return F.Enqueued && F.Unit == Unit && F.On == On;
+      });
+  return Last == Active.rend() ? nullptr : Last->Enqueued.get();
+}
+
 bool Flights::land(Flight &F, bool Wait) {
   if (F.Enqueued) {
     try {

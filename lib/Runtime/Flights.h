@@ -38,6 +38,8 @@ public:
 
   void add(Flight Started);
   bool empty() const { return Active.empty(); }
+  /// The last command on a queue that may still be under way, or null.
+  Event *lastOn(size_t Unit, Lane On) const;
   /// Moves every flight as far as it goes without waiting.
   void advance();
   /// Waits until the oldest flight is over.

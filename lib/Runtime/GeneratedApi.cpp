@@ -243,6 +243,10 @@ int mr_prepare_launch(mr_job *J, _cl_kernel *Kernel, size_t Arguments,
   });
 }
 
+_cl_kernel *mr_kernel_for_svm(mr_job *J, _cl_kernel *Kernel) {
+  return jobOf(J).attempt([&] { return jobOf(J).kernelForSvm(Kernel); });
+}
+
 int mr_prepare_call(mr_job *J, int Line) {
   return atLine(J, Line, [](Job &Caller) {
     Caller.forgetLocalMemory();

@@ -2,7 +2,6 @@
 
 #include "Streaming.h"
 #include "Transpose.h"
-#include "Tune.h"
 #include <algorithm>
 #include <cstring>
 #include <span>
@@ -10,7 +9,8 @@
 namespace memrewrite::runtime {
 
 /// Tens of microseconds of work, so that the threads end close together.
-constexpr size_t BytesPerPart = 256 * KiB;
+constexpr size_t LeastPartBytes = 64 * KiB, MostPartBytes = 256 * KiB;
+constexpr size_t WantedParts = 32;
 /// A tile stays in the first-level cache.
 constexpr size_t TileBytes = 16 * KiB;
 /// Hardware prefetches only within a page.
@@ -32,7 +32,9 @@ HostCopy::HostCopy(Direction Way, const mr_box &Moved, char *Host, char *Image,
     : Box(Way == Direction::ToDevice ? Moved : turned(Moved)),
       From(Way == Direction::ToDevice ? Host : Image),
       To(Way == Direction::ToDevice ? Image : Host), How(How),
-      PartBytes(BytesPerPart) {
+      PartBytes(
+          std::clamp(roundDown(bytesIn(Box) / WantedParts, LeastPartBytes),
+                     LeastPartBytes, MostPartBytes)) {
   Parts = divideUp(bytesIn(Box), PartBytes);
   if (Box.rank >= 2 && Box.bytes <= CacheLine)
     planTiles();
@@ -48,11 +50,10 @@ void HostCopy::planTiles() {
   Across = *Read;
   Written->count = Read->count = 1;
 
-  // Nearly square, unless one axis is short.
+  // Nearly square, unless one axis is short. The ragged ends of a streamed run
+  // cost most, so those runs are longer.
   size_t Elements = TileBytes / Box.bytes;
-  size_t Side =
-      (How == Stores::Cached ? 512 : 1024) /
-      Box.bytes;
+  size_t Side = (How == Stores::Cached ? 512 : 1024) / Box.bytes;
   TileAlong =
       std::min(Along.count, std::max(Side, Elements / Across.count / 16 * 16));
   TileAcross = std::min(Across.count, Elements / TileAlong);

@@ -1,6 +1,5 @@
 #include "HostMemory.h"
 
-#include "Tune.h"
 #include <algorithm>
 #include <mutex>
 #include <sys/mman.h>

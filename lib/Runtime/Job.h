@@ -75,6 +75,9 @@ public:
   // Launch.cpp.
   bool prepareLaunch(_cl_kernel *Kernel, size_t Arguments, size_t Dimensions,
                      size_t *Global, const size_t *Group, _cl_event **Event);
+  _cl_kernel *kernelForSvm(_cl_kernel *Kernel) {
+    return api().kernelForSvm(Kernel);
+  }
   void requireUsable(const mr_buffer &Handle);
   void *localMemory(size_t Bytes, size_t Alignment);
   void forgetLocalMemory() { Locals.clear(); }

@@ -88,7 +88,6 @@ void Loop::openChunk() {
   SlotUsers = &Taken->Users;
   Now.this_run = std::min(Now.per_run, Rows.End - Now.offset);
   Now.queue = queue = lane().handle();
-  UsedUploadLane = false;
   At = Phase::Allocating;
 
   for (Use &U : Uses) {
@@ -145,11 +144,11 @@ bool Loop::body() {
   Subject = nullptr;
   if (Checking)
     rememberInputs();
-  if (UsedUploadLane) {
-    Command Uploaded = lane(Lane::Upload).mark();
+  // Not a marker: on NVIDIA, one among the uploads keeps kernels from
+  // overlapping them.
+  if (Event *Uploaded = InFlight->lastOn(Unit, Lane::Upload)) {
     lane(Lane::Upload).flush();
     lane().waitFor(*Uploaded);
-    track(std::move(Uploaded), "uploads", Lane::Upload);
   }
   At = Phase::InBody;
   ++BodiesRun;
@@ -192,8 +191,6 @@ void Loop::leaveBody() {
 
 void Loop::finish() {
   At = Phase::Over;
-  for (size_t Each = 0; Each < api().Units.size(); ++Each)
-    api().queue(Each, Lane::Compute).flush();
   InFlight->finishAll();
   Dev->settle();
   for (size_t Each = 0; Chosen.Pipelined && Each < api().Units.size(); ++Each)

@@ -102,7 +102,7 @@ private:
   mr_chunk Now{};
   mr_chunk *UsersChunk = nullptr;
   Slot *Taken = nullptr;
-  bool UsedUploadLane = false, Broke = false;
+  bool Broke = false;
   size_t BodiesRun = 0;
 
   int64_t Started = 0, ChunkStarted = 0, BodyStarted = 0;

@@ -88,7 +88,6 @@ bool Loop::upload(Use &U, const mr_box *Box) {
                                            U.Axis, U.count)
                                : boxOfAll(U.OnHost, U.OnDevice),
                  Chosen.Routes[U.Position].StagedUp, laneOf(U, Lane::Upload)};
-  UsedUploadLane |= Wanted.On == Lane::Upload;
   if (const auto &Saved = Extra[U.Position].Saved; Saved && !U.isChunked()) {
     Wanted.Host = Saved->data();
     Wanted.Box = boxOfAll(Saved->layout(), U.OnDevice);
@@ -150,7 +149,12 @@ bool Loop::syncing(Use &U) {
 }
 
 bool Loop::copying(Use &To, Use &From) {
-  if (!To.OnDevice.sameAs(From.OnDevice))
+  // Bytes are copied as they lie, and each must stay in its row.
+  const bool RowsAgree = !To.isChunked() || !From.isChunked() ||
+                         (To.room == From.room &&
+                          (To.room == 1 || To.OnDevice.Pitch[To.Axis] ==
+                                               From.OnDevice.Pitch[From.Axis]));
+  if (To.bytes != From.bytes || (To.bytes != 0 && !RowsAgree))
     fail("its chunk (%s) does not match that of %s (%s)",
          To.OnDevice.describe().c_str(), From.Name,
          From.OnDevice.describe().c_str());

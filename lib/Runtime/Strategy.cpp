@@ -1,7 +1,6 @@
 #include "Strategy.h"
 
 #include "Failure.h"
-#include "Tune.h"
 #include <algorithm>
 
 namespace memrewrite::runtime {
@@ -121,8 +120,7 @@ static size_t rowsForCopying(const LoopFacts &Loop) {
     Down += U.isDownloaded() ? U.rowBytes() : 0;
     Extra = std::max(Extra, U.Before + U.After);
     if (U.OnHost.axisAt(U.Rank - 1) != U.Axis)
-      Grown = std::max(
-          Grown, divideUp(WantedRunBytes, U.OnHost.Pitch[U.Axis]));
+      Grown = std::max(Grown, divideUp(WantedRunBytes, U.OnHost.Pitch[U.Axis]));
   }
   const size_t Row = std::max<size_t>({Up, Down, Scratch / 8, 1});
 
@@ -132,18 +130,16 @@ static size_t rowsForCopying(const LoopFacts &Loop) {
   else if (sharesHostMemory(Api))
     Bytes = SharedMemoryBytes;
   else if (hasAutoUse(Loop))
-    Bytes = std::clamp<size_t>(Rows / WantedChunks * Row,
-                               LeastPipelinedBytes,
+    Bytes = std::clamp<size_t>(Rows / WantedChunks * Row, LeastPipelinedBytes,
                                PipelinedBytes);
-  Grown = std::max(Grown, std::min(Api.Units[0].ComputeUnits *
-                                       WorkItemsPerComputeUnit *
-                                       !!Api.context(),
-                                   Rows / WantedChunks));
+  Grown =
+      std::max(Grown, std::min(Api.Units[0].ComputeUnits *
+                                   WorkItemsPerComputeUnit * !!Api.context(),
+                               Rows / WantedChunks));
   // What each chunk moves besides its own rows should be small beside them.
   Grown = std::max({Grown, 8 * std::min(Extra, Rows), Reduced / Row * 8});
   const size_t Chosen =
-      std::max(divideUp(Bytes, Row),
-               std::min(Grown, MostGrownBytes / Row));
+      std::max(divideUp(Bytes, Row), std::min(Grown, MostGrownBytes / Row));
   // A transpose reads many runs at once. A pitch that is a large power of two
   // would put them all in one set of the cache.
   if (Chosen < Rows && Chosen >= 8 * RoundRows &&
@@ -171,8 +167,7 @@ static ChunkPlan chooseChunks(const LoopFacts &Loop,
     Most =
         std::min(Most, divideUp(R.Rows, 2 * PipelineDepth * Api.Units.size()));
   R.PreferredRows = std::min(rowsForCopying(Loop), Most);
-  R.PreferredDepth =
-      hasAutoUse(Loop) && !Loop.Checking ? tune("DEPTH", PipelineDepth) : 1;
+  R.PreferredDepth = hasAutoUse(Loop) && !Loop.Checking ? PipelineDepth : 1;
   const ChunkPlan Copying = planChunks(R);
   if (Loop.PerRun || !sharesHostMemory(Api) || Loop.Checking)
     return Copying;
@@ -236,8 +231,7 @@ Strategy chooseStrategy(const LoopFacts &Loop) {
       ChunkBytes += (U.isUploaded() + U.isDownloaded()) * U.rowBytes() * PerRun;
   }
   // With less than two chunks' room, a download would hold up the next upload.
-  Chosen.StagingLimit =
-      std::clamp<size_t>(2 * ChunkBytes, 192 * MiB, GiB);
+  Chosen.StagingLimit = std::clamp<size_t>(2 * ChunkBytes, 192 * MiB, GiB);
   return Chosen;
 }
 

@@ -1,6 +1,5 @@
 // A job's transfers: cutting a box into pieces, and staging them.
 #include "Job.h"
-#include "Tune.h"
 #include <cstring>
 
 namespace memrewrite::runtime {
@@ -13,9 +12,8 @@ constexpr size_t StreamedBytes = MiB;
 static Stores storesFor(Direction Way, size_t Bytes) {
   // Where the blocks in flight fit the shared cache, the device reads them from
   // there, and memory sees each byte once instead of three times.
-  bool StaysCached = Way == Direction::ToDevice &&
-                     sharedCacheBytes() >= 6 * StagedPieceBytes &&
-                     tune("CACHED", 1);
+  bool StaysCached =
+      Way == Direction::ToDevice && sharedCacheBytes() >= 6 * StagedPieceBytes;
   return StaysCached || Bytes < StreamedBytes ? Stores::Cached
                                               : Stores::Streamed;
 }
@@ -44,12 +42,15 @@ void Job::moveNow(Use &U, const Move &Wanted) {
 void Job::closePiece() {
   Flight &Piece = *Moving->Piece;
   const bool Staged = Piece.Staging != nullptr;
-  if (Piece.Enqueued && Staged)
+  // This piece travels while the next is packed.
+  const bool Packed = Staged && !Piece.Unpack;
+  if (Piece.Enqueued && Packed)
     lane(Piece.On).flush();
+  const bool Landed = Staged && !Piece.Enqueued;
   if (Piece.Enqueued || Staged)
     InFlight->add(std::move(Piece));
   Moving->Piece.reset();
-  if (Staged)
+  if (Packed || Landed)
     InFlight->advance();
 }
 
@@ -61,8 +62,7 @@ bool Job::nextPiece(Use &U, mr_piece &Piece, int Dimensions) {
   const Move &Wanted = Moving->Wanted;
   if (!Moving->Parts)
     Moving->Parts.emplace(Wanted.Box, Dimensions, Wanted.Staged, U.Element,
-                          Wanted.Staged ? StagedPieceBytes
-                                        : SIZE_MAX);
+                          Wanted.Staged ? StagedPieceBytes : SIZE_MAX);
   mr_box Part;
   if (!Moving->Parts->next(Part)) {
     Moving.reset();

@@ -1,7 +1,6 @@
 #include "Workers.h"
 
 #include "Environment.h"
-#include "Tune.h"
 #include <algorithm>
 #include <chrono>
 #include <csignal>
@@ -12,7 +11,7 @@ namespace memrewrite::runtime {
 /// More threads than this only fight over the memory bus.
 constexpr unsigned MostThreads = 23;
 /// Waking a thread takes longer than running fewer parts.
-constexpr size_t FewestSharedParts = 2;
+constexpr size_t FewestSharedParts = 4;
 /// Longer than the usual gap between a loop's tasks.
 constexpr std::chrono::microseconds SpinTime(300);
 
@@ -43,7 +42,7 @@ Workers::~Workers() {
 }
 
 void Workers::hire() {
-  unsigned Count = tune("THREADS", std::min(usableCpus() - 1, MostThreads));
+  unsigned Count = std::min(usableCpus() - 1, MostThreads);
   Threads.reserve(Count);
   Hired = true;
   // The program's signals belong to its own threads.
@@ -84,7 +83,7 @@ void Workers::submit(Task &Work, bool Urgent) {
 }
 
 void Workers::run(Task &Work) {
-  submit(Work, tune("OVER", 1));
+  submit(Work, true);
   finish(Work);
 }
 
@@ -125,8 +124,7 @@ void Workers::help() noexcept {
 void Workers::serve() noexcept {
   using Clock = std::chrono::steady_clock;
   while (!Stopping) {
-    const Clock::time_point Limit =
-        Clock::now() + std::chrono::microseconds(300);
+    const Clock::time_point Limit = Clock::now() + SpinTime;
     while (!First && Clock::now() < Limit)
       relax();
     if (First) {

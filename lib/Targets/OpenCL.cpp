@@ -40,13 +40,13 @@ struct LaunchText {
   }
 
   std::string setValue(const std::string &Size, const std::string &Address) {
-    return S("MR_TRY($job, clSetKernelArg($kernel, $position, $size, "
+    return S("MR_TRY($job, clSetKernelArg($launched, $position, $size, "
              "$address));",
              {{"size", Size}, {"address", Address}});
   }
 
   std::string setPointer(const std::string &Pointer) {
-    return S("MR_TRY($job, clSetKernelArgSVMPointer($kernel, $position, "
+    return S("MR_TRY($job, clSetKernelArgSVMPointer($launched, $position, "
              "$pointer));",
              {{"pointer", Pointer}});
   }
@@ -88,6 +88,12 @@ struct LaunchText {
                         ? Kernel.Text
                         : variable(S.isCxx() ? "auto &&" : "cl_kernel",
                                    "kernel", " = " + S.paste(Kernel)));
+  }
+
+  void nameLaunched(bool PassesSvm) {
+    S.set("launched", PassesSvm ? S.declare("svm_kernel") : S("$kernel"));
+    if (PassesSvm)
+      Calls += S("cl_kernel $launched = mr_kernel_for_svm($job, $kernel);");
   }
 
   void nameSizes(const Launch &L) {
@@ -147,6 +153,11 @@ public:
     LaunchText Text{std::move(Outer)};
     Scope &S = Text.S;
     Text.nameKernel(L.Kernel);
+    Text.nameLaunched(llvm::any_of(L.Arguments, [&](const KernelArgument &A) {
+      return A.As == Buffer ? HasSvm
+                            : A.As != Value && A.As != Local &&
+                                  Chunks[A.UseIndex].Calls->isPointer();
+    }));
     for (auto [Position, A] : llvm::enumerate(L.Arguments)) {
       S.set("position", std::to_string(Position));
       if (A.As == Value)
@@ -162,7 +173,7 @@ public:
     S.set("event", L.Event ? Text.variable("cl_event *", "event",
                                            " = " + S.paste(*L.Event))
                            : S("&$job->@event"));
-    Text.Calls += S("MR_TRY($job, clEnqueueNDRangeKernel($queue, $kernel, "
+    Text.Calls += S("MR_TRY($job, clEnqueueNDRangeKernel($queue, $launched, "
                     "$dimensions, $null, $global, $group, 0, $null, $event));");
     const std::string Prepare =
         S("mr_prepare_launch($job, $kernel, $count, $given, $global, $group, "

@@ -56,7 +56,16 @@ static void transpose(size_t n, size_t m) {
     EXPECT_EQ(by_columns[k % m * n + k / m], a[k]);
   }
 
-  // A copy on the device does not reorder, so it needs equal layouts.
+  MR_ARRAY_C(m, n) unsigned *turned = by_columns;
+  blank(turned, n * m * sizeof *a);
+  MR_FOR_CHUNKS(c, n, dev, MR_PER_RUN(16)) {
+    MR_COPY(MR_OUT(turned, MR_AXIS(1)), MR_IN(a, MR_ORDER(F)));
+  }
+  FOR(k, n * m) {
+    EXPECT_EQ(turned[k % m * n + k / m], a[k]);
+  }
+
+  // A copy on the device does not reorder, so rows must lie alike.
   RECORD_ERRORS(dev);
   MR_FOR_CHUNKS(c, n, dev, MR_PER_RUN(16)) {
     MR_COPY(MR_OUT(by_columns), MR_IN(a));

@@ -56,7 +56,7 @@ MR_ARRAY() static const double table[10] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10};
 // CHECK: while (mr_body(loop))
 // HEAP: scale_by_table(d_e, d_table, d_e, rows, 400, ROW(400), column);
 // BUFFER: clSetKernelArg(kernel, 2, sizeof(cl_mem), &d_e)
-// SVM: clSetKernelArgSVMPointer(kernel, 2, d_e)
+// SVM: clSetKernelArgSVMPointer(svm_kernel, 2, d_e)
 //
 // HEAP-C: memcpy(&h_e[c.offset * 20 * 20], d_e, c.this_run * 20 * 20 * sizeof(double));
 // HEAP-F: mr_memcpy2D_out(&h_e[c.offset], e_shape[0] * sizeof(double), d_e, c.per_run * sizeof(double), c.this_run * sizeof(double), 20 * 20);

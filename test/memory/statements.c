@@ -77,7 +77,7 @@ static void buffers_live_across_functions(void) {
 // SVM: clEnqueueSVMMap(job->queue, CL_TRUE, CL_MAP_WRITE, mapped, d_in_use->span,
 // HEAP: twice_plus(d_in.ptr, d_out.ptr, (int)CHUNK, 3u);
 // HANDLE: clSetKernelArg(kernel, 0, sizeof(cl_mem), &d_in.mem)
-// SVM: clSetKernelArgSVMPointer(kernel, 0, d_in.ptr)
+// SVM: clSetKernelArgSVMPointer(svm_kernel, 0, d_in.ptr)
 // HEAP: mr_memcpy2D_out(piece.host, piece.host_pitch[0], (char *)d_out_use->ptr + piece.offset,
 // BUFFER: clEnqueueReadBufferRect(piece.queue, d_out_use->mem, CL_TRUE,
 // PINNED: clEnqueueMapBuffer(job->queue, d_out_use->mem, CL_TRUE, CL_MAP_READ, d_out_use->offset, d_out_use->span,

@@ -1,7 +1,6 @@
 #include "OpenCLBackend.h"
 
 #include "../Failure.h"
-#include "../Tune.h"
 #include <utility>
 
 namespace memrewrite::runtime {
@@ -61,18 +60,15 @@ public:
       : Queue(Queue),
         Buffer(CREATED(clCreateBuffer, Context,
                        CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, Bytes, Host)),
-        Mapped(tune("NOMAP", 0)
-                   ? nullptr
-                   : CREATED(clEnqueueMapBuffer, Queue, Buffer.get(), CL_TRUE,
-                             CL_MAP_READ | CL_MAP_WRITE, 0, Bytes, 0, nullptr,
-                             nullptr)) {}
+        Mapped(CREATED(clEnqueueMapBuffer, Queue, Buffer.get(), CL_TRUE,
+                       CL_MAP_READ | CL_MAP_WRITE, 0, Bytes, 0, nullptr,
+                       nullptr)) {}
   ~MappedPin() override {
-    if (Mapped)
-      for (int Try = 0;
-           Try < 2 && clEnqueueUnmapMemObject(Queue, Buffer.get(), Mapped, 0,
-                                              nullptr, nullptr) != CL_SUCCESS;
-           ++Try) {
-      }
+    for (int Try = 0;
+         Try < 2 && clEnqueueUnmapMemObject(Queue, Buffer.get(), Mapped, 0,
+                                            nullptr, nullptr) != CL_SUCCESS;
+         ++Try) {
+    }
     finishSurely(Queue, /*AfterMarker=*/false);
   }
 
@@ -121,8 +117,10 @@ void OpenCLBackend::addUnit(cl_device_id Id) {
   Lanes.emplace_back();
   auto Platform =
       QUERIED(cl_platform_id, clGetDeviceInfo, Id, CL_DEVICE_PLATFORM);
-  IsRusticl = QUERIED(std::string, clGetPlatformInfo, Platform,
-                      CL_PLATFORM_NAME) == "rusticl";
+  const auto Name =
+      QUERIED(std::string, clGetPlatformInfo, Platform, CL_PLATFORM_NAME);
+  IsRusticl = Name == "rusticl";
+  IsNvidia = Name == "NVIDIA CUDA";
 }
 
 OwnedQueue OpenCLBackend::makeQueue(size_t Unit) const {
@@ -178,6 +176,14 @@ std::unique_ptr<Pin> OpenCLBackend::pin(void *Host, size_t Bytes) {
 
 size_t OpenCLBackend::parameterCount(cl_kernel Kernel) const {
   return QUERIED(cl_uint, clGetKernelInfo, Kernel, CL_KERNEL_NUM_ARGS);
+}
+
+cl_kernel OpenCLBackend::kernelForSvm(cl_kernel Kernel) {
+  // There, a parameter that once had an SVM pointer never takes a buffer again.
+  if (!IsNvidia || Units.front().Version < 210)
+    return Kernel;
+  SvmClone.reset(CREATED(clCloneKernel, Kernel));
+  return SvmClone.get();
 }
 
 std::string OpenCLBackend::nameOf(cl_kernel Kernel) const {

@@ -32,6 +32,7 @@ public:
   }
   size_t parameterCount(cl_kernel Kernel) const override;
   std::string nameOf(cl_kernel Kernel) const override;
+  cl_kernel kernelForSvm(cl_kernel Kernel) override;
 
   /// What mr_queue returns.
   cl_command_queue usersQueue();
@@ -45,13 +46,14 @@ private:
   const bool Profiles = environmentText("MEMREWRITE_TRACE");
   OwnedContext Context;
   std::vector<cl_device_id> Ids;
-  bool IsRusticl = false;
+  bool IsRusticl = false, IsNvidia = false;
   std::vector<std::array<std::optional<OpenCLQueue>, 3>> Lanes;
   /// The user's queue, if it runs out of order and so cannot be a lane.
   OwnedQueue Unordered;
   /// Maps that pin should not wait behind transfers.
   OwnedQueue Pinning;
   Programs Built;
+  OwnedKernel SvmClone;
 };
 
 } // namespace memrewrite::runtime

@@ -1,0 +1,8 @@
+find_package(GTest REQUIRED)
+add_executable(memrewrite-unit-tests BoxTest.cpp ChunkPlanTest.cpp HostCopyTest.cpp)
+target_include_directories(memrewrite-unit-tests PRIVATE ${PROJECT_SOURCE_DIR}/lib/Runtime)
+target_compile_options(memrewrite-unit-tests PRIVATE -O1)
+target_link_libraries(memrewrite-unit-tests PRIVATE memrewrite-runtime GTest::gtest_main)
+set_target_properties(memrewrite-unit-tests PROPERTIES UNITY_BUILD ON)
+include(GoogleTest)
+gtest_discover_tests(memrewrite-unit-tests)
