@@ -1,6 +1,7 @@
 #include "ParsedFile.h"
 
 #include "ClangVersions.h"
+#include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
@@ -79,7 +80,24 @@ void keepToParsing(CompilerInvocation &Invocation,
     Preprocessing.Includes.insert(Preprocessing.Includes.begin(), Header);
 }
 
+class SystemBodySkipper : public ASTConsumer {
+  bool shouldSkipFunctionBody(Decl *Function) override {
+    return Function->getASTContext().getSourceManager().isInSystemHeader(
+        Function->getLocation());
+  }
+};
+
 } // namespace
+
+std::unique_ptr<ASTConsumer>
+ParseAction::CreateASTConsumer(CompilerInstance &Compiler, StringRef) {
+  // In C++, a library's function may instantiate the user's template.
+  if (Compiler.getLangOpts().CPlusPlus ||
+      Compiler.getFrontendOpts().SkipFunctionBodies)
+    return std::make_unique<ASTConsumer>();
+  Compiler.getFrontendOpts().SkipFunctionBodies = true;
+  return std::make_unique<SystemBodySkipper>();
+}
 
 class ParsedFile::Recorder : public PPCallbacks {
 public:

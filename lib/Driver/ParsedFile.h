@@ -8,6 +8,13 @@
 
 namespace memrewrite {
 
+/// Parses, but leaves out the function bodies that cannot matter.
+class ParseAction : public clang::SyntaxOnlyAction {
+  std::unique_ptr<clang::ASTConsumer>
+  CreateASTConsumer(clang::CompilerInstance &Compiler,
+                    llvm::StringRef) override;
+};
+
 struct ParseOptions {
   /// Stands in for the file's own text.
   std::optional<llvm::StringRef> Text = std::nullopt;
@@ -37,7 +44,7 @@ private:
 
   clang::IgnoringDiagConsumer Silence;
   clang::CompilerInstance Compiler;
-  clang::SyntaxOnlyAction Action;
+  ParseAction Action;
   bool HasBegun = false;
   std::vector<clang::SourceRange> Skipped;
   std::vector<clang::FileEntryRef> Entered;

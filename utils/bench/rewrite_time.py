@@ -55,7 +55,7 @@ def verdict(ratio: float, most: float) -> str:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=ROOT / "build")
-    parser.add_argument("--runs", type=int, default=9)
+    parser.add_argument("--runs", type=int, default=15)
     args = parser.parse_args()
     tool = args.build / "bin" / "memrewrite"
     version = subprocess.check_output([tool, "--version"], text=True)
