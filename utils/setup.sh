@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Installs the Debian packages that are missing for a purpose. Each purpose
-# includes those before it.
-#   utils/setup.sh [runtime | demo | test | lint]
+# Installs the Debian packages that are missing for a purpose. Up to test, each
+# includes those before it; bench and lint include test.
+#   utils/setup.sh [runtime | demo | test | bench | lint]
 # LLVM_VERSION chooses the LLVM to build with.
 set -euo pipefail
 
@@ -11,15 +11,17 @@ demo=("${runtime[@]}" pocl-opencl-icd "llvm-$llvm-dev" "libclang-$llvm-dev" "cla
 test=("${demo[@]}" "llvm-$llvm-tools" "clang-tidy-$llvm" python3 python3-psutil libgtest-dev
   oclgrind mesa-opencl-icd openmpi-bin libopenmpi-dev libeigen3-dev libboost-dev
   opencl-clhpp-headers ccache make git pkgconf dpkg-dev file)
+bench=("${test[@]}" python3-matplotlib)
 lint=("${test[@]}" clang-format-19 clang-tidy-19 flake8 mypy shellcheck)
 
 case ${1:-test} in
 runtime) wanted=("${runtime[@]}") ;;
 demo) wanted=("${demo[@]}") ;;
 test) wanted=("${test[@]}") ;;
+bench) wanted=("${bench[@]}") ;;
 lint) wanted=("${lint[@]}") ;;
 *)
-  echo "usage: $0 [runtime | demo | test | lint]" >&2
+  echo "usage: $0 [runtime | demo | test | bench | lint]" >&2
   exit 2
   ;;
 esac

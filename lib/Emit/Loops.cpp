@@ -98,6 +98,14 @@ struct Steps {
 
 } // namespace
 
+static bool mayBeEmpty(const Use &U) {
+  for (auto [Axis, Extent] : enumerate(U.Host.Extents))
+    if (!(isChunked(U.Does) && Axis == U.Axis) &&
+        smallLiteral(Extent.Text).value_or(0) == 0)
+      return true;
+  return false;
+}
+
 static Code beginLoop(Scope &S, const Loop &L) {
   Code Lines = beginJob(
       S, "loop",
@@ -168,7 +176,8 @@ LoopSkeleton skeletonOf(Scope &S, const Loop &L, const Target &For,
     const MemoryCalls &Calls = For.callsFor(U.Host.Memory.value_or(Default));
     const Chunk &C = Chunks.emplace_back(bindChunk(S, U, Calls, Options));
     Made.Before += C.Array.Lines;
-    Made.Chunks.push_back({&Calls, C.Array.Use, C.Device, C.Array.Type});
+    Made.Chunks.push_back(
+        {&Calls, C.Array.Use, C.Device, C.Array.Type, mayBeEmpty(U)});
   }
 
   Steps Each;

@@ -52,9 +52,13 @@ struct LaunchText {
   }
 
   void addChunk(const Bound &Chunk) {
-    Calls += Chunk.Calls->isPointer()
-                 ? setPointer(Chunk.Device)
-                 : setValue("sizeof(cl_mem)", "&" + Chunk.Device);
+    if (!Chunk.Calls->isPointer())
+      Calls += setValue("sizeof(cl_mem)", "&" + Chunk.Device);
+    else if (!Chunk.MayBeEmpty)
+      Calls += setPointer(Chunk.Device);
+    else // NVIDIA's driver takes a null buffer, but no null SVM pointer.
+      Calls += either(Chunk.Device, setPointer(Chunk.Device),
+                      setValue("sizeof(cl_mem)", S("$null")));
   }
 
   void addBuffer(const Expr &Buffer, size_t Position, bool MayBeSvm) {

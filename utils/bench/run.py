@@ -1,14 +1,15 @@
-#!/usr/bin/env python3
-"""Rewrites, builds and runs the benchmark, saves its results, and prints them."""
+#!/usr/bin/python3
+"""Rewrites, builds and runs the benchmark, saves its results, and prints and draws them."""
 
 import argparse
 import json
 import os
 import re
 import subprocess
+from collections.abc import Callable
 from pathlib import Path
 
-from report import Group, Results, tables
+from report import Group, Results, draw, tables
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
@@ -20,7 +21,7 @@ GROUPS = {
     "shared": "cpu", "plain-c": "cpu", "two-cores-cpu": "cpu",
 }
 # Each example's order, and its size argument for data of so many bytes.
-EXAMPLES = {
+EXAMPLES: dict[str, tuple[str, Callable[[int], int]]] = {
     "rates.c": ("F", lambda size: size // (8 * 53 * 53)),
     "heat.c": ("C", lambda size: int((size / 4) ** 0.5)),
     "kmeans.cpp": ("C", lambda size: size // 64),
@@ -29,7 +30,7 @@ EXAMPLES = {
 
 
 def rewrite(folder: Path) -> None:
-    subprocess.run([ROOT / "utils/setup.sh", "test"], check=True)
+    subprocess.run([ROOT / "utils/setup.sh", "bench"], check=True)
     build = ROOT / "build"
     if not (build / "CMakeCache.txt").exists():
         subprocess.run(["cmake", "-S", ROOT, "-B", build, "-G", "Ninja"], check=True)
@@ -110,7 +111,9 @@ def main() -> None:
                                    else run_stream(programs, name, device, args.mib, args.runs))
         (folder / "results.json").write_text(json.dumps(results) + "\n")
     print(tables(results))
-    print(f"Saved in {folder / 'results.json'}; report.py draws the chart.")
+    print(f"\nSaved in {folder / 'results.json'}")
+    if {"pageable", "pinned"} <= set(results["groups"]):
+        draw(results, folder / "chart.svg")
 
 
 if __name__ == "__main__":

@@ -63,6 +63,8 @@ struct Bound {
   std::string Use, Device;
   /// Of the elements. Empty for a buffer.
   std::string Type = {};
+  /// Whether it may have no elements, and so no storage.
+  bool MayBeEmpty = true;
 };
 
 class Target {
