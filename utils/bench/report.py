@@ -46,21 +46,25 @@ def speeds(groups: dict[str, Group]) -> Iterator[list[str]]:
             trial = trials[name]
             slowest, fastest = (rate(trial, pick(trial["seconds"])) for pick in (max, min))
             chunk = f"{trial['chunk_bytes'][0] / MIB:.0f} MiB" if "chunk_bytes" in trial else ""
-            yield ["" if name == "link" else memory, f"**{name}**" if "memrewrite" in name else name,
+            # A peer has run before, in the search for its chunk size.
+            first = f"{rate(trial, trial['first'][0]):.1f}" if "memrewrite" in name else ""
+            label = f"**{name}**" if "memrewrite" in name else name
+            yield [*(["pinned", f"the link, beside the {memory} rows"] if name == "link" else [memory, label]),
                    f"{rate(trial):.1f}", f"{slowest:.1f}–{fastest:.1f}",
-                   f"{rate(trial, trial['first'][0]):.1f}", chunk]
+                   first, chunk]
 
 
 def at_least(work: str, goal: float, *measured: float) -> list[str]:
-    return judged(work, f"≥ {goal}", measured, round(min(measured), 2) >= goal)
+    return judged(work, "≥", goal, measured, min(measured) >= goal)
 
 
 def at_most(work: str, goal: float, *measured: float) -> list[str]:
-    return judged(work, f"≤ {goal}", measured, round(max(measured), 2) <= goal)
+    return judged(work, "≤", goal, measured, max(measured) <= goal)
 
 
-def judged(work: str, goal: str, measured: Sequence[float], met: bool) -> list[str]:
-    return [work, goal, ", ".join(f"{value:.2f}" for value in measured), "yes" if met else "**no**"]
+def judged(work: str, relation: str, goal: float, measured: Sequence[float], met: bool) -> list[str]:
+    shown = (f"{value:.{3 if round(value, 2) == goal else 2}f}" for value in measured)
+    return [work, f"{relation} {goal}", ", ".join(shown), "yes" if met else "**no**"]
 
 
 def targets(group: str, trials: dict[str, Trial]) -> Iterator[list[str]]:
@@ -102,7 +106,7 @@ def targets(group: str, trials: dict[str, Trial]) -> Iterator[list[str]]:
                 yield at_most(f"time for 10,000 calls on (1024, {columns}), over code that keeps its buffers",
                               1.25, took(f"memrewrite, {columns}") / took(f"kept buffers, {columns}"))
         case "memory":
-            yield at_most("extra host memory, MiB", 256, trials["C"]["extra_host_bytes"][0] / MIB)
+            yield at_most("growth of resident host memory, MiB", 256, trials["C"]["extra_host_bytes"][0] / MIB)
         case "huge":
             huge = trials["bytes"]
             yield at_most(f"the same for {huge['bytes'][0] / 2e9:.1f} billion elements, past the largest "
@@ -110,7 +114,7 @@ def targets(group: str, trials: dict[str, Trial]) -> Iterator[list[str]]:
                           256, huge["extra_host_bytes"][0] / MIB)
         case "examples":
             for name in EXAMPLES:
-                yield at_least(f"`{name} {trials[name + '-auto']['size'][0]:.0f}` against its blocking loop", 1,
+                yield at_least(f"`{name} {trials[name + '-auto']['size'][0]:.0f}` against `--memory=buffer`", 1,
                                took(f"{name}-buffer") / took(f"{name}-auto"))
         case "two-cores" | "two-cores-cpu":
             device = "CPU device" if group.endswith("cpu") else "GPU"
@@ -148,7 +152,8 @@ def draw(results: Results, path: Path) -> None:
         names = sorted(trials, key=lambda name: rate(trials[name]))
         bars = panel.barh(names, [rate(trials[name]) for name in names],
                           color=["#1f6fb5" if "memrewrite" in name else "#aab2ba" for name in names])
-        panel.bar_label(bars, fmt="%.1f", label_type="edge", padding=-24)
+        panel.bar_label(bars, fmt="%.1f", label_type="edge", padding=-24,
+                        bbox={"facecolor": "white", "edgecolor": "none", "pad": 1})
         panel.axvline(link, color="black", linestyle="--", linewidth=1)
         panel.set_title(f"from {memory.strip('`')} memory (dashed: the link, {link:.1f})", fontsize=10)
         panel.set_xlabel("GB/s, both directions")
