@@ -107,6 +107,8 @@ public:
       : U(U), Lambdas(Lambdas), To(To), Result(Result) {}
 
   std::string spell(const BoundName &Bound);
+  /// The text for word I, if it follows `this->` and needs another.
+  std::optional<std::string> afterThis(Words Text, size_t I);
 
 private:
   std::string refuse(const NamedDecl *Culprit, const Twine &Obstacle);
@@ -119,7 +121,9 @@ private:
   std::string self();
   std::string local(const ValueDecl *D);
   std::string member(const NamedDecl *D, const RecordDecl *Owner);
+  std::string inherited(const NamedDecl *D, const RecordDecl *Owner);
   std::string qualified(const NamedDecl *D);
+  bool hasNewOverload(const BoundName &Bound) const;
   std::string templateParameter(const NamedDecl *D);
   std::string templateArgument(const NamedDecl *D, const CXXRecordDecl *Class);
 
@@ -192,6 +196,69 @@ std::string Mover::qualified(const NamedDecl *D) {
   return Text;
 }
 
+/// The name of Owner's member in an object of To.Class, which may hide it.
+std::string Mover::inherited(const NamedDecl *D, const RecordDecl *Owner) {
+  const Meanings Found = lookupIn(To.Class, D->getIdentifier());
+  auto IsOwners = [&](const NamedDecl *Other) {
+    return declaresSameEntity(ownerOf(Other), Owner);
+  };
+  if (!U.isCxx() || (means(Found, D) && llvm::all_of(Found, IsOwners)))
+    return D->getNameAsString();
+
+  // A qualified call would not be virtual.
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(D);
+      Method && Method->isVirtual()) {
+    const CXXMethodDecl *Overrider =
+        Method->getCorrespondingMethodInClass(cast<CXXRecordDecl>(To.Class));
+    if (Overrider && means(Found, Overrider))
+      return D->getNameAsString();
+  } else if (!(isa<ClassTemplateSpecializationDecl>(Owner) ||
+               Owner->isDependentContext()) ||
+             templateParametersAt(To.At).empty()) {
+    // In a template, a base that is one too has no name without its arguments.
+    return (Owner->getName() + "::" + D->getName()).str();
+  }
+  return refuse(Found.empty() ? D : Found[0],
+                quote(D) + " is hidden by another declaration");
+}
+
+std::optional<std::string> Mover::afterThis(Words Text, size_t I) {
+  const RecordDecl *Declaring = ownerOf(To.Declared);
+  if (!To.Class || !Declaring || declaresSameEntity(To.Class, Declaring))
+    return std::nullopt;
+  auto Is = [&](size_t At, tok::TokenKind Kind) {
+    return At < Text.size() && Text[At].is(Kind);
+  };
+  if (Is(I, tok::kw_this) && !Is(I + 1, tok::arrow) &&
+      derivesFrom(To.Class, Declaring))
+    refuse(Declaring, "'this' is of a derived class here");
+  if (I < 2 || !Is(I - 2, tok::kw_this) || !Text[I].Name ||
+      Is(I + 1, tok::coloncolon))
+    return std::nullopt;
+  const Meanings Meant = lookupIn(Declaring, Text[I].Name);
+  if (Meant.empty() || !derivesFrom(To.Class, Declaring))
+    return std::nullopt;
+  std::string Name = inherited(Meant[0], ownerOf(Meant[0]));
+  return Name == Text[I].Text ? std::nullopt : std::optional(Name);
+}
+
+bool Mover::hasNewOverload(const BoundName &Bound) const {
+  const NamedDecl *D = Bound.Means[0];
+  const Meanings Here =
+      isVisible(D)
+          ? U.Found.Names.lookup(Bound.Name, To.At)
+          : lookupIn(D->getDeclContext()->getRedeclContext(), Bound.Name);
+  return llvm::any_of(Here, [&](const NamedDecl *Other) {
+    return !U.SM.isInSystemHeader(Other->getLocation()) &&
+           U.SM.isBeforeInTranslationUnit(
+               U.SM.getExpansionLoc(Other->getCanonicalDecl()->getLocation()),
+               U.SM.getExpansionLoc(To.At.Loc)) &&
+           llvm::none_of(Bound.Means, [&](const NamedDecl *Old) {
+             return declaresSameEntity(Old, Other);
+           });
+  });
+}
+
 std::string Mover::member(const NamedDecl *D, const RecordDecl *Owner) {
   if (!isAccessible(D, To.At.Context))
     return refuse(D,
@@ -206,9 +273,8 @@ std::string Mover::member(const NamedDecl *D, const RecordDecl *Owner) {
   if (!IsSibling && isa<FieldDecl>(To.Declared))
     return refuse(D, quote(D) + " is a member of another object");
 
-  std::string Name = D->getNameAsString();
-  if (IsSibling && !means(lookupIn(To.Class, D->getIdentifier()), D))
-    Name = (Owner->getName() + "::" + Name).str();
+  const std::string Name =
+      IsSibling ? inherited(D, Owner) : D->getNameAsString();
   if (To.Object)
     return To.ObjectText + (To.IsArrow ? "->" : ".") + Name;
   const auto *Method =
@@ -287,6 +353,8 @@ std::string Mover::spell(const BoundName &Bound) {
     return member(D, Owner);
   if (isa<VarDecl, BindingDecl>(D) && D->getParentFunctionOrMethod())
     return local(cast<ValueDecl>(D));
+  if (U.isCxx() && D->getAsFunction() && hasNewOverload(Bound))
+    return refuse(D, quote(D) + " has gained an overload");
   return isVisible(D, Bound.How) ? Bound.Name->getName().str() : qualified(D);
 }
 
@@ -304,7 +372,10 @@ Relocated relocate(Unit &U, Captures &Lambdas, const ExtentList &List,
   SourceLocation From = List.Where.getBegin();
   Words Text = Moved.Written;
   MacroUse Macros = macrosIn(Text, From, To.At.Loc, U.PP);
-  if (Text.empty() || Macros.Changed ||
+  bool QualifiesAfterThis = false;
+  for (size_t I = 0; I < Moved.Expanded.size(); ++I)
+    QualifiesAfterThis |= Names.afterThis(Moved.Expanded, I).has_value();
+  if (Text.empty() || Macros.Changed || QualifiesAfterThis ||
       llvm::any_of(Renamed, [&](const auto &Entry) {
         return Macros.AnyFunctionLike || Macros.Inside.contains(Entry.first);
       })) {
@@ -325,7 +396,9 @@ Relocated relocate(Unit &U, Captures &Lambdas, const ExtentList &List,
     // `a?b:` and `::c` must not run together.
     if (Entry != Renamed.end() && !Out.empty() && Out.back() == ':')
       Out += ' ';
-    Out += Entry == Renamed.end() ? Text[I].Text : StringRef(Entry->second);
+    Out += Entry != Renamed.end()
+               ? Entry->second
+               : Names.afterThis(Text, I).value_or(Text[I].Text.str());
   }
   return Result;
 }

@@ -4,12 +4,18 @@ namespace memrewrite::analysis {
 
 constexpr unsigned StillOpen = ~0U;
 
+/// A member of an anonymous struct or union is declared in the outer one too.
+static const NamedDecl *fieldBehind(const NamedDecl *D) {
+  const auto *Indirect = dyn_cast<IndirectFieldDecl>(D);
+  return Indirect ? Indirect->getAnonField() : D;
+}
+
 bool means(const Meanings &Found, const NamedDecl *D) {
   auto IsD = [&](const NamedDecl *Other) {
     // `size_t` and `std::size_t` are two declarations of one type.
     const auto *Alias = dyn_cast<TypedefNameDecl>(D);
     const auto *OtherAlias = dyn_cast<TypedefNameDecl>(Other);
-    return declaresSameEntity(Other, D) ||
+    return declaresSameEntity(fieldBehind(Other), fieldBehind(D)) ||
            (Alias && OtherAlias && Alias->getDeclContext()->isFileContext() &&
             OtherAlias->getDeclContext()->isFileContext() &&
             Alias->getUnderlyingType().getCanonicalType() ==
@@ -72,11 +78,9 @@ static Meanings lookupInRecord(const RecordDecl *Record,
     return Found;
   addDeclared(Record, Name, Found);
   const auto *Class = dyn_cast<CXXRecordDecl>(Record);
-  if (!Class)
+  if (!Class || !Found.empty())
     return Found;
   for (const CXXBaseSpecifier &Base : Class->bases()) {
-    if (!Found.empty())
-      break;
     auto IsThisAndDependent = [&](const CXXBaseSpecifier &Written) {
       return Written.getBeginLoc() == Base.getBeginLoc() &&
              Written.getType()->isDependentType();
@@ -87,7 +91,8 @@ static Meanings lookupInRecord(const RecordDecl *Record,
       continue;
     if (const RecordDecl *Inherited = classOf(Base.getType());
         Inherited && !declaresSameEntity(Inherited, Record))
-      Found = lookupInRecord(Inherited, Name, true, Depth + 1);
+      llvm::append_range(Found,
+                         lookupInRecord(Inherited, Name, true, Depth + 1));
   }
   return Found;
 }
