@@ -31,6 +31,8 @@ void Statement::planBuffer(Use &U) {
          static_cast<ptrdiff_t>(*FixedRows));
   U.layOutDevice(FixedRows.value_or(U.hostRows()));
   const UnitInfo &First = api().Units[0];
+  if (ledger().budget() && ledger().inUse() + U.bytes > ledger().budget())
+    shrinkEnclosingLoops();
   ledger().makeRoom(U.bytes);
   if (U.bytes > First.LargestAllocation)
     fail("it needs %s, but the device's largest allocation is %s "

@@ -9,17 +9,21 @@ namespace memrewrite::runtime {
 /// So many bytes equal the poison by chance once in 2^40.
 constexpr size_t TellingBytes = 5;
 
+static uint64_t mixed(uint64_t Place) {
+  uint64_t Bits = (Place + 1) * 0x9E3779B97F4A7C15;
+  return (Bits ^ (Bits >> 29)) * 0xD6E8FEB86659FD93;
+}
+
+/// Any one value of a small type is a likely result, so there each place has
+/// its own.
 static char poisonAt(size_t Offset, size_t Element) {
+  if (Element < 4)
+    return static_cast<char>(mixed(Offset) >> 56);
   // A quiet NaN, as a float and as either half of a double.
-  constexpr uint32_t Word = 0xFFFDA5C3;
-  if (Element >= sizeof Word)
-    return reinterpret_cast<const char *>(
-        &Word)[Offset % Element % sizeof Word];
-  // Any one value of so small a type is a likely result, so each place has
-  // its own.
-  uint64_t Mixed = (Offset + 1) * 0x9E3779B97F4A7C15;
-  Mixed = (Mixed ^ (Mixed >> 29)) * 0xD6E8FEB86659FD93;
-  return static_cast<char>(Mixed >> 56);
+  uint32_t Word = 0x7FFDA5C3;
+  if (Element == 4)
+    Word = 0x7FC00000 | (1 + mixed(Offset / 4) % 0x3FFFFD);
+  return reinterpret_cast<const char *>(&Word)[Offset % Element % sizeof Word];
 }
 
 void poison(std::span<char> Image, size_t Element) {
@@ -36,6 +40,7 @@ static void forEachRunOfRow(const Use &U, size_t Row, Visitor Visit) {
 
 std::optional<size_t> findUnwrittenRow(const Use &U, RowRange Rows,
                                        std::span<const char> Image) {
+  // One float that is left out is the usual mistake, and worth odds of 2^-32.
   const size_t TellingStreak =
       U.Element >= 4 ? 1 : divideUp(TellingBytes, U.Element);
   size_t Elements = 0, Matches = 0, Streak = 0, StreakRow = 0;

@@ -102,6 +102,12 @@ void Job::attach(std::shared_ptr<Device> To, Flights &Tracker) {
       Outer->Dev->settle();
 }
 
+void Job::shrinkEnclosingLoops() {
+  for (Job *Loop = Enclosing; Loop; Loop = Loop->Enclosing)
+    if (Loop->Dev == Dev)
+      Loop->giveUpDepth();
+}
+
 Use &Job::addUse(const char *Name) {
   Subject = Name;
   Use &Added = Uses.emplace_back();

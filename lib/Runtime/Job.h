@@ -98,6 +98,10 @@ protected:
   virtual void complete() {}
   /// Waits for whatever may be under way, after an error or an exception.
   virtual void drain() noexcept;
+  /// Frees what the first unit holds for chunks other than the current one.
+  virtual void giveUpDepth() {}
+  /// Has the loops around this job on its device do so.
+  void shrinkEnclosingLoops();
   /// The chunk that a launch without MR_GLOBAL covers.
   virtual const mr_chunk *chunk() const { return nullptr; }
 

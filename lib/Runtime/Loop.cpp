@@ -199,6 +199,14 @@ void Loop::finish() {
   log();
 }
 
+void Loop::giveUpDepth() {
+  if (At != Phase::InBody)
+    return;
+  lane().flush();
+  InFlight->finishAll();
+  Ring->keepOnly(*Taken, 0);
+}
+
 void *Loop::takePointer(Use &U) { return Ring ? Ring->disownOne(U) : nullptr; }
 
 } // namespace memrewrite::runtime

@@ -72,6 +72,7 @@ private:
   void placeRows(Use &U) const;
   void leaveBody();
   void finish();
+  void giveUpDepth() override;
   std::optional<PoolKey> poolKey(const Use &U) const;
 
   // LoopTransfers.cpp.

@@ -75,6 +75,11 @@ bool Slots::retire(Slot &Failed) {
   return true;
 }
 
+void Slots::keepOnly(const Slot &Kept, size_t Unit) {
+  All.remove_if(
+      [&](const Slot &Each) { return Each.Unit == Unit && &Each != &Kept; });
+}
+
 std::unique_ptr<Allocation> &Slots::placeOf(Slot &In, const Use &U) {
   bool Shared = U.Role == mr_whole || U.Role == mr_scratch;
   return (Shared ? Stations[In.Unit].Shared : In.Held)[U.Position];

@@ -32,6 +32,8 @@ public:
   /// Gives up a slot that the device has no memory for. Returns false, and
   /// keeps it, if no other has ever held a chunk.
   bool retire(Slot &Failed);
+  /// Frees a unit's other slots, which no command may still be using.
+  void keepOnly(const Slot &Kept, size_t Unit);
 
   /// Where a use's memory is kept. One queue runs all of a unit's kernels, so
   /// its slots share scratch space and whole arrays.

@@ -167,6 +167,10 @@ static ChunkPlan chooseChunks(const LoopFacts &Loop,
     Most =
         std::min(Most, divideUp(R.Rows, 2 * PipelineDepth * Api.Units.size()));
   R.PreferredRows = std::min(rowsForCopying(Loop), Most);
+  // Chunks of one row would leave no short last one.
+  if (Loop.Checking)
+    R.PreferredRows =
+        std::min(std::max(R.PreferredRows, 8 * R.Multiple), Loop.MostRows);
   R.PreferredDepth = hasAutoUse(Loop) && !Loop.Checking ? PipelineDepth : 1;
   const ChunkPlan Copying = planChunks(R);
   if (Loop.PerRun || !sharesHostMemory(Api) || Loop.Checking)

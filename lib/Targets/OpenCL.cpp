@@ -73,7 +73,9 @@ struct LaunchText {
 
   void addValue(const KernelArgument &A) {
     const std::string Value = S.paste(A.Value);
-    const std::string Type = S.isCxx()        ? "const auto"
+    // In C++, NULL is a number.
+    const std::string Type = Value == "NULL"  ? "cl_mem"
+                             : S.isCxx()      ? "const auto"
                              : A.Type.empty() ? "MR_TYPE_OF(" + Value + ")"
                                               : A.Type;
     const std::string Name = variable(Type, S("arg$position"), " = " + Value);

@@ -66,6 +66,30 @@ static void an_eighth_of_the_data(const unsigned *in, unsigned *out) {
   mr_close(dev);
 }
 
+// The pipeline has filled the budget when the body first needs a buffer.
+static void a_buffer_in_the_body(const unsigned *first, unsigned *second) {
+  MR_ARRAY_C(64, 2) MR_WITHIN(64, 3) const unsigned *in = first;
+  MR_ARRAY_C(64, 2) MR_WITHIN(64, 3) unsigned *out = second;
+  MR_ARRAY(48) unsigned *shape = NULL;
+  const size_t budget = 4 * 2 * 4 * 2 * sizeof(unsigned);
+  mr_device *dev = mr_open(NULL);
+  mr_set_budget(dev, budget);
+  blank(second, BYTES);
+  MR_FOR_CHUNKS(c, 64, dev, MR_PER_RUN(4)) {
+    MR_COPY(MR_OUT(out), MR_IN(in));
+    if (c.offset >= 32) {
+      mr_buffer spare;
+      MR_ALLOC(spare, shape, dev);
+      MR_FREE(spare);
+    }
+  }
+  FOR(k, 64 * 2) {
+    EXPECT_EQ(second[k / 2 * 3 + k % 2], first[k / 2 * 3 + k % 2]);
+  }
+  EXPECT(mr_get_stats(dev).peak_device_bytes <= budget);
+  mr_close(dev);
+}
+
 static void from_the_environment(const unsigned *in, unsigned *out) {
   setenv("MEMREWRITE_BUDGET", "2M", 1);
   mr_device *dev = mr_open(NULL);
@@ -111,6 +135,7 @@ int main(void) {
   unsigned *in = new_samples(SIZE), *out = new_blank(SIZE);
   reordering_makes_no_full_copy(in, out);
   an_eighth_of_the_data(in, out);
+  a_buffer_in_the_body(in, out);
   from_the_environment(in, out);
   with_no_budget_and_pinned(in, out);
   statistics(in, out);

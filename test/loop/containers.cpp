@@ -131,6 +131,14 @@ void exceptionsLeaveNothingBehind() {
   EXPECT_NO_ERROR();
 }
 
+void nullIsAnAbsentBuffer() {
+  MR_ARRAY() unsigned Out[1] = {7};
+  MR_FOR_CHUNKS(C, 1, Device) {
+    MR_LAUNCH(C, KERNEL(Device, add_to), NULL, MR_INOUT(Out), 0);
+  }
+  EXPECT_EQ(Out[0], 7);
+}
+
 } // namespace
 
 int main() {
@@ -139,6 +147,7 @@ int main() {
   oneRewriteServesEachInstance<char, 3>();
   oneRewriteServesEachInstance<double, 5>();
   lambdas();
+  nullIsAnAbsentBuffer();
   shapeMustFitTheContainer(5);
   exceptionsLeaveNothingBehind();
   mr_close(Device);

@@ -124,6 +124,31 @@ static void check_mode_makes_several_chunks(mr_device *dev, size_t n) {
   release(data);
 }
 
+static void check_mode_shortens_the_last_of_wide_rows(mr_device *dev) {
+  MR_ARRAY(7, 100000) unsigned *rows = new_samples(700000);
+  mr_chunk last = {0, 0, 0, NULL};
+  MR_FOR_CHUNKS(c, 7, dev) {
+    (void)MR_IN(rows);
+    last = c;
+  }
+  EXPECT(last.offset > 0 && last.this_run < last.per_run);
+  release(rows);
+}
+
+// No one value looks like the poison wherever it stands.
+static void check_mode_accepts_any_constant(mr_device *dev, unsigned value) {
+  MR_ARRAY(ROWS) unsigned *in = new_blank(ROWS), *out = new_blank(ROWS);
+  FOR(k, ROWS) {
+    in[k] = value;
+  }
+  MR_FOR_CHUNKS(c, ROWS, dev) {
+    MR_COPY(MR_OUT(out), MR_IN(in));
+  }
+  EXPECT_EQ(out[ROWS - 1], value);
+  release(in);
+  release(out);
+}
+
 static void check_mode_finds_misuse(mr_device *dev) {
   MR_ARRAY(ROWS) unsigned *in = new_samples(ROWS), *out = new_blank(ROWS);
   RECORD_ERRORS(dev);
@@ -163,6 +188,9 @@ int main(void) {
   check_mode_makes_several_chunks(dev, 3);
   check_mode_makes_several_chunks(dev, 12);
   check_mode_makes_several_chunks(dev, 4096);
+  check_mode_shortens_the_last_of_wide_rows(dev);
+  check_mode_accepts_any_constant(dev, 0xFFFDA5C3);
+  check_mode_accepts_any_constant(dev, 0x7FFDA5C3);
   check_mode_finds_misuse(dev);
   mr_close(dev);
   return 0;

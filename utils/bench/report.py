@@ -46,8 +46,8 @@ def speeds(groups: dict[str, Group]) -> Iterator[list[str]]:
             trial = trials[name]
             slowest, fastest = (rate(trial, pick(trial["seconds"])) for pick in (max, min))
             chunk = f"{trial['chunk_bytes'][0] / MIB:.0f} MiB" if "chunk_bytes" in trial else ""
-            # A peer has run before, in the search for its chunk size.
-            first = f"{rate(trial, trial['first'][0]):.1f}" if "memrewrite" in name else ""
+            # The others have run before: in the search for a chunk size, or to pin their arrays.
+            first = f"{rate(trial, trial['first'][0]):.1f}" if "memrewrite" in name and group == "pageable" else ""
             label = f"**{name}**" if "memrewrite" in name else name
             yield [*(["pinned", f"the link, beside the {memory} rows"] if name == "link" else [memory, label]),
                    f"{rate(trial):.1f}", f"{slowest:.1f}–{fastest:.1f}",
@@ -109,13 +109,13 @@ def targets(group: str, trials: dict[str, Trial]) -> Iterator[list[str]]:
             yield at_most("growth of resident host memory, MiB", 256, trials["C"]["extra_host_bytes"][0] / MIB)
         case "huge":
             huge = trials["bytes"]
-            yield at_most(f"the same for {huge['bytes'][0] / 2e9:.1f} billion elements, past the largest "
-                          f"allocation of {huge['largest_allocation'][0] / 1e9:.1f} GB, at {rate(huge):.0f} GB/s",
+            yield at_most(f"the same for {huge['bytes'][0] / 2e9:.2f} billion elements, past the largest "
+                          f"allocation of {huge['largest_allocation'][0] / 1e9:.2f} GB, at {rate(huge):.0f} GB/s",
                           256, huge["extra_host_bytes"][0] / MIB)
         case "examples":
             for name in EXAMPLES:
-                yield at_least(f"`{name} {trials[name + '-auto']['size'][0]:.0f}` against `--memory=buffer`", 1,
-                               took(f"{name}-buffer") / took(f"{name}-auto"))
+                yield at_least(f"`{name}` at size {trials[name + '-auto']['size'][0]:.0f}, against `--memory=buffer`",
+                               1, took(f"{name}-buffer") / took(f"{name}-auto"))
         case "two-cores" | "two-cores-cpu":
             device = "CPU device" if group.endswith("cpu") else "GPU"
             yield at_least(f"two cores and the {device}, against `--memory=buffer` (C, F)", 1,
