@@ -1,5 +1,6 @@
 #include "FileFacts.h"
 
+#include "memrewrite/Plan/Lines.h"
 #include "clang/Lex/Preprocessor.h"
 
 namespace memrewrite::analysis {
@@ -15,9 +16,9 @@ static void addLineMarks(const Unit &U, Plan &Made) {
     if (D.name() != "line" &&
         !(D.Line.size() > 1 && D.Line[1].is(tok::numeric_constant)))
       continue;
-    size_t End = U.File.text().find('\n', D.Line.back().end());
+    size_t End = nextLine(U.File.text(), D.Line.back().end());
     if (End != StringRef::npos)
-      addLineMark(U, End + 1, Made);
+      addLineMark(U, End, Made);
   }
 }
 

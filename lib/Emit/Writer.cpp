@@ -19,7 +19,9 @@ static StringRef leadingBlanks(StringRef Line) {
 static std::string usualIndent(StringRef Source) {
   std::map<StringRef, unsigned> Votes{{"    ", 0}};
   StringRef Previous;
-  for (StringRef Line : split(Source, '\n')) {
+  while (!Source.empty()) {
+    const StringRef Line = Source.take_front(nextLine(Source));
+    Source = Source.substr(Line.size());
     StringRef Step = leadingBlanks(Line);
     if (Previous.rtrim().ends_with("{") && !Line.trim().empty() &&
         Step.consume_front(leadingBlanks(Previous)) && !Step.empty())
@@ -31,25 +33,22 @@ static std::string usualIndent(StringRef Source) {
 
 SourceLayout::SourceLayout(StringRef Source, const Plan &FilePlan)
     : Source(Source), Indent(usualIndent(Source)), Marks(FilePlan.Lines),
-      LineMacros(FilePlan.LineMacros), Starts{0} {
-  for (size_t At = 0; (At = Source.find('\n', At)) != StringRef::npos;)
-    Starts.push_back(++At);
-  Newline = Source.count("\r\n") * 2 >= Starts.size() ? "\r\n" : "\n";
-}
-
-size_t SourceLayout::indexAt(unsigned Offset) const {
-  return upper_bound(Starts, Offset) - Starts.begin() - 1;
+      LineMacros(FilePlan.LineMacros), Lines(Source) {
+  auto IsUsual = [&](size_t Ends) { return 2 * Ends >= Lines.count(); };
+  Newline = IsUsual(Source.count("\r\n")) ? "\r\n"
+            : IsUsual(Source.count('\r')) ? "\r"
+                                          : "\n";
 }
 
 LineMark SourceLayout::lineAt(unsigned Offset) const {
   LineMark Mark = *std::prev(partition_point(
       Marks, [&](const LineMark &M) { return M.Offset <= Offset; }));
-  Mark.Line += indexAt(Offset) - indexAt(Mark.Offset);
+  Mark.Line += Lines.numberAt(Offset) - Lines.numberAt(Mark.Offset);
   return Mark;
 }
 
 StringRef SourceLayout::indentAt(unsigned Offset) const {
-  return leadingBlanks(Source.substr(Starts[indexAt(Offset)]));
+  return leadingBlanks(Source.substr(Lines.startAt(Offset)));
 }
 
 bool SourceLayout::readsLineNumber(std::string_view Code) const {
@@ -160,10 +159,10 @@ void Writer::enterBody(const Block &In, unsigned Depth, StringRef Head,
 }
 
 void Writer::append(StringRef UsersText) {
-  for (size_t End; (End = UsersText.find('\n')) != StringRef::npos;) {
+  for (size_t End; (End = nextLine(UsersText)) != StringRef::npos;) {
     const bool Continued = UsersText.take_front(End).rtrim().ends_with("\\");
-    Text += UsersText.take_front(End + 1);
-    UsersText = UsersText.substr(End + 1);
+    Text += UsersText.take_front(End);
+    UsersText = UsersText.substr(End);
     if (!Continued && UsersText.find_first_of("\r\n#") != 0)
       Text += Shifts.back();
   }

@@ -4,6 +4,7 @@
 
 #include "memrewrite/Emit/Code.h"
 #include "memrewrite/Emit/Edits.h"
+#include "memrewrite/Plan/Lines.h"
 #include <utility>
 
 namespace memrewrite {
@@ -26,11 +27,9 @@ public:
   std::string Newline, Indent;
 
 private:
-  size_t indexAt(unsigned Offset) const;
-
   const std::vector<LineMark> &Marks;
   const llvm::StringSet<> &LineMacros;
-  std::vector<unsigned> Starts;
+  const LineIndex Lines;
 };
 
 /// The text that replaces one range. It starts within a line, and ends within

@@ -121,14 +121,14 @@ std::string describeTransfer(const Transfer &T) {
 std::string explain(const Plan &FilePlan, StringRef Name, StringRef Source) {
   std::string Text;
   raw_string_ostream OS(Text);
-  LineNumbers Lines(Source);
+  LineIndex Lines(Source);
   for (const Loop &L : FilePlan.Loops) {
-    OS << Name << ':' << Lines.of(L.Header) << ": ";
+    OS << Name << ':' << Lines.numberAt(L.Header.Begin) << ": ";
     explainLoop(L, FilePlan.Options, OS);
   }
   for (const Statement &S : FilePlan.Statements)
     if (const auto *T = std::get_if<Transfer>(&S.Does))
-      OS << Name << ':' << Lines.of(S.Where) << ": "
+      OS << Name << ':' << Lines.numberAt(S.Where.Begin) << ": "
          << oneLine(describeTransfer(*T)) << '\n';
   if (Text.empty())
     OS << Name << ": no loops or transfers\n";

@@ -74,7 +74,7 @@ private:
                             : std::nullopt);
   }
   void fields(Range Where) {
-    field("line", Lines.of(Where));
+    field("line", Lines.numberAt(Where.Begin));
     field("begin", Where.Begin);
     field("end", Where.End);
   }
@@ -224,7 +224,7 @@ private:
 
   json::OStream Json;
   const Settings &Options;
-  LineNumbers Lines;
+  LineIndex Lines;
 };
 
 } // namespace

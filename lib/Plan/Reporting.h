@@ -2,28 +2,10 @@
 #ifndef MEMREWRITE_LIB_PLAN_REPORTING_H
 #define MEMREWRITE_LIB_PLAN_REPORTING_H
 
+#include "memrewrite/Plan/Lines.h"
 #include "memrewrite/Plan/Plan.h"
-#include "llvm/Support/SourceMgr.h"
 
 namespace memrewrite {
-
-class LineNumbers {
-public:
-  explicit LineNumbers(llvm::StringRef Source) : Start(Source.data()) {
-    Manager.AddNewSourceBuffer(
-        llvm::MemoryBuffer::getMemBuffer(Source, "",
-                                         /*RequiresNullTerminator=*/false),
-        {});
-  }
-  unsigned of(Range Where) const {
-    return Manager.FindLineNumber(
-        llvm::SMLoc::getFromPointer(Start + Where.Begin));
-  }
-
-private:
-  const char *Start;
-  llvm::SourceMgr Manager;
-};
 
 inline llvm::StringRef roleName(Role R) {
   constexpr const char *Names[] = {"in",    "out", "inout", "scratch",

@@ -10,7 +10,7 @@ namespace memrewrite::runtime {
 constexpr size_t HugePage = 2 * MiB;
 
 Pages allocatePages(size_t Bytes) {
-  bool Huge = Bytes >= HugePage && 1;
+  bool Huge = Bytes >= HugePage;
   size_t Page = Huge ? HugePage : sysconf(_SC_PAGESIZE);
   Bytes = roundUp(std::max<size_t>(Bytes, 1), Page);
   Pages Result(static_cast<char *>(aligned_alloc(Page, Bytes)));

@@ -1,5 +1,6 @@
 #include "Drawing.h"
 #include <gtest/gtest.h>
+
 #include <set>
 
 using namespace memrewrite::runtime;

@@ -1,8 +1,9 @@
 #include "ChunkPlan.h"
 
 #include "Failure.h"
-#include <algorithm>
 #include <gtest/gtest.h>
+
+#include <algorithm>
 #include <random>
 
 using namespace memrewrite::runtime;

@@ -2,8 +2,9 @@
 #include "HostCopy.h"
 
 #include "Drawing.h"
-#include <cstring>
 #include <gtest/gtest.h>
+
+#include <cstring>
 
 using namespace memrewrite::runtime;
 
