@@ -3,6 +3,7 @@
 // is read as far as it can be.
 #include "FileFacts.h"
 #include "Statements.h"
+#include "Syntax.h"
 #include "Warnings.h"
 #include "llvm/Support/Path.h"
 
@@ -29,6 +30,7 @@ private:
   Reading read(const Site &S);
   void planOutermost(const Versions &All);
   void refuseStray(const Site &S);
+  void findFolds(const Versions &All);
 
   Unit &U;
   Reader R;
@@ -90,6 +92,17 @@ static bool isHeader(const SourceManager &SM) {
   return !Extension.starts_with_insensitive(".c");
 }
 
+/// The end of a message, if an extent is what differs.
+static std::string differingExtent(const Reader::Progress &One,
+                                   const Reader::Progress &Other) {
+  if (One.Extents.size() == Other.Extents.size())
+    for (auto [A, B] : llvm::zip(One.Extents, Other.Extents))
+      if (A != B)
+        return ": an extent is spelled " + quote(A) + " in one and " +
+               quote(B) + " in another";
+  return "";
+}
+
 void Planner::planOutermost(const Versions &All) {
   Versions Concrete(llvm::make_filter_range(All, isConcrete));
   const Marker &Mark = All[0]->Mark;
@@ -114,7 +127,7 @@ void Planner::planOutermost(const Versions &All) {
         U.Report(Mistake::InstantiationsDiffer, Mark.Where,
                  "a template is rewritten once, but its instantiations "
                  "need different code for this " +
-                     Mark.Name);
+                     Mark.Name + differingExtent(Expected, R.Now));
     for (const Site *S : {Concrete[0], Concrete[I]})
       if (const auto *Function = dyn_cast<FunctionDecl>(S->At.Context))
         Said.note(Function->getPointOfInstantiation(),
@@ -140,11 +153,24 @@ void Planner::refuseStray(const Site &S) {
   }
 }
 
+void Planner::findFolds(const Versions &All) {
+  if (isConcrete(All[0]))
+    return;
+  ArrayRef<const clang::Expr *> Written = All[0]->Mark.Arguments;
+  for (size_t I = 0; I < Written.size(); ++I)
+    if (findBelow(Written[I], llvm::IsaPred<CXXFoldExpr>))
+      for (const Site *S : All)
+        if (S->Mark.Arguments.size() == Written.size())
+          R.Folded[S->Mark.Arguments[I]] = Written[I];
+}
+
 void Planner::plan() {
   for (const Decl *D : U.Found.Annotated)
     R.Declared.check(D);
   for (const Site &S : U.Found.Sites)
     SitesOfMarker[S.Mark.Identity].push_back(&S);
+  for (const Versions &All : llvm::make_second_range(SitesOfMarker))
+    findFolds(All);
   for (const Versions &All : llvm::make_second_range(SitesOfMarker)) {
     const Site &S = *All[0];
     for (const clang::Expr *Argument : S.Mark.Arguments)

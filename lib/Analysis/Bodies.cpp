@@ -210,4 +210,18 @@ void checkHostAccess(Reader &R, const OpenLoop &L) {
   });
 }
 
+void checkRolesUnassigned(Reader &R, const OpenLoop &L) {
+  walk(L.Header.Body, [&](const Stmt *S, Path Ancestors) {
+    const auto *Value = dyn_cast<ParenExpr>(S);
+    const Marker *Mark = Value ? R.U.Marks.of(Value) : nullptr;
+    if (!Mark || !Mark->isRole())
+      return true;
+    if (R.U.isForOpenCL() && isAssigned(Value, Ancestors))
+      R.refuse(Mistake::RoleAssigned, Mark->Where,
+               Mark->Name + " cannot be assigned to or swapped; swap 'cl_mem' "
+                            "variables of your own, and MR_COPY the result");
+    return false;
+  });
+}
+
 } // namespace memrewrite::analysis

@@ -14,6 +14,8 @@ void checkJumps(Reader &R, const Site &Block);
 bool checkKnownBeforeLoop(Reader &R, const Site &Role, const clang::Expr *E);
 /// Refuses host access to the arrays that are in flight.
 void checkHostAccess(Reader &R, const OpenLoop &L);
+/// Refuses giving a role another `cl_mem`, which the runtime would not see.
+void checkRolesUnassigned(Reader &R, const OpenLoop &L);
 
 } // namespace memrewrite::analysis
 

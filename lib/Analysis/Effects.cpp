@@ -16,6 +16,9 @@ enum class Handle {
 /// variables and functions that it is handed to.
 class Tracer {
 public:
+  explicit Tracer(bool FollowsAddresses = true)
+      : FollowsAddresses(FollowsAddresses) {}
+
   Touch follow(const Stmt *Child, Handle Is, Path Ancestors);
   bool writesThrough(const FunctionDecl *Function, unsigned Parameter,
                      Handle Is);
@@ -24,6 +27,7 @@ private:
   bool isWrittenIn(const Stmt *Scope, const VarDecl *Variable, Handle Is);
   Touch passedTo(const CallExpr *Call, const Stmt *Argument, Handle Is);
 
+  bool FollowsAddresses;
   llvm::SmallPtrSet<const VarDecl *, 8> Followed;
 };
 
@@ -46,8 +50,6 @@ static bool isReadOnly(QualType Type) {
 }
 
 static bool isOutputOfAlgorithm(StringRef Name, unsigned Parameter) {
-  if (Name == "swap")
-    return true;
   if (llvm::is_contained({"copy", "copy_n", "copy_if"}, Name))
     return Parameter == 2;
   return Parameter == 0 &&
@@ -70,8 +72,9 @@ bool Tracer::writesThrough(const FunctionDecl *Function, unsigned Parameter,
                        Definition->getParamDecl(Parameter), Is);
   StringRef Name = Function->getIdentifier() ? Function->getName() : "";
   if (Function->isInStdNamespace() && Function->isTemplateInstantiation())
-    return isOutputOfAlgorithm(Name, Parameter) &&
-           !(Name == "swap" && Is == Handle::Address);
+    return Name == "swap" || (Name == "exchange" && Parameter == 0)
+               ? Is != Handle::Address
+               : isOutputOfAlgorithm(Name, Parameter);
   // C libraries mark what they only read as const, bar OpenCL's host_ptr.
   const SourceManager &SM = Function->getASTContext().getSourceManager();
   return Type->isPointerType() && !Name.starts_with("clCreate") &&
@@ -163,7 +166,8 @@ Touch Tracer::follow(const Stmt *Child, Handle Is, Path Ancestors) {
     } else if (const auto *Unary = dyn_cast<UnaryOperator>(Parent)) {
       if (Unary->getOpcode() == UO_Deref)
         Is = Handle::Element;
-      else if (Unary->getOpcode() == UO_AddrOf && Is != Handle::Address)
+      else if (Unary->getOpcode() == UO_AddrOf && Is != Handle::Address &&
+               FollowsAddresses)
         Is = Handle::Address;
       else
         return Unused();
@@ -236,6 +240,12 @@ Touch touchOf(const clang::Expr *Name, Path Ancestors) {
                          : Type->isArrayType() ? Handle::Element
                                                : Handle::Container,
                          Ancestors);
+}
+
+bool isAssigned(const clang::Expr *Value, Path Ancestors) {
+  return llvm::none_of(Ancestors, llvm::IsaPred<UnaryExprOrTypeTraitExpr>) &&
+         Tracer(/*FollowsAddresses=*/false)
+                 .follow(Value, Handle::Element, Ancestors) == Touch::Write;
 }
 
 bool writesThrough(const FunctionDecl *Function, unsigned Parameter) {

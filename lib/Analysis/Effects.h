@@ -12,6 +12,8 @@ enum class Touch { None, Read, Write };
 /// What the code around Name, which names an array, does to its elements.
 /// Taking a size or comparing the pointer does nothing to them.
 Touch touchOf(const clang::Expr *Name, Path Ancestors);
+/// Whether the lvalue evidently gets a new value, itself or through references.
+bool isAssigned(const clang::Expr *Value, Path Ancestors);
 /// Whether the function writes to what this parameter points or refers to.
 bool writesThrough(const FunctionDecl *Function, unsigned Parameter);
 /// Whether every call steps something that outlives it, as `return next++`

@@ -54,6 +54,7 @@ private:
   Operand builtinType();
   Operand name();
   Operand member(const DeclContext *Scope);
+  Operand qualifiedName(size_t Begin, Operand Left);
   Operand called(const Operand &Callee, Words Call);
   Operand meaning(Meanings Means) const;
   Meanings bind(Scopes::Search How);
@@ -70,6 +71,8 @@ private:
   /// Whether the first half of the `>>` at Next has closed a list.
   bool HalfClosed = false;
   bool IsUnevaluated = false;
+  /// Where the operand of the last unary `&` begins.
+  size_t Addressed = SIZE_MAX;
 };
 
 } // namespace
@@ -276,6 +279,19 @@ Operand ExtentParser::name() {
   return Named;
 }
 
+/// Reads the `::b::c` after Left, which began at Begin.
+Operand ExtentParser::qualifiedName(size_t Begin, Operand Left) {
+  size_t Scope = Begin + Tokens[Begin].is(tok::coloncolon), Last = Scope;
+  while (take(tok::coloncolon)) {
+    Scope = std::exchange(Last, Next + at(tok::kw_template));
+    Left = member(scopeNamedBy(Left));
+  }
+  if (Next <= Tokens.size() && !IsUnevaluated && Begin != Addressed)
+    List.Extents.back().Qualified.push_back(
+        {&Tokens[Begin], Tokens[Scope].Name, Tokens[Last].Name, Left.Means});
+  return Left;
+}
+
 Operand ExtentParser::builtinType() {
   std::multiset<tok::TokenKind> Seen;
   while (take(tok::kw_void, tok::kw_bool, tok::kw__Bool, tok::kw_char,
@@ -413,6 +429,8 @@ Operand ExtentParser::postfix() {
     unary();
     return {.Type = Left.Type};
   }
+  if (at(tok::coloncolon) && !SaysType)
+    Left = qualifiedName(Begin, Left);
   while (true) {
     Left.IsType |= SaysType && !at(tok::coloncolon);
     SaysType &= !Left.IsType;
@@ -455,9 +473,17 @@ Operand ExtentParser::unary() {
     return {.Type =
                 !Type.isNull() && Type->isArithmeticType() ? Type : QualType()};
   }
-  if (take(tok::exclaim, tok::amp)) {
+  if (take(tok::exclaim)) {
     unary();
     return {};
+  }
+  if (take(tok::amp)) {
+    Addressed = Next;
+    QualType Type = unary().Type;
+    // A class may overload the operator.
+    return {.Type = !Type.isNull() && Type->isArithmeticType()
+                        ? U.AST.getPointerType(Type)
+                        : QualType()};
   }
   if (take(tok::star))
     return {.Type = targetOf(unary().Type, U.AST)};

@@ -17,11 +17,22 @@ struct BoundName {
   Scopes::Search How;
 };
 
+/// A name such as `Base<T>::n`, which may be a member of the array's object.
+struct QualifiedName {
+  /// Among the expanded words.
+  const Word *First;
+  /// `Base`, if it is an identifier, and `n`.
+  const IdentifierInfo *Scope, *Last;
+  /// Empty if the scope depends on template arguments, or has some.
+  Meanings Means;
+};
+
 struct Extent {
   Words Expanded;
   /// Before macro expansion. Empty if one macro gives several extents.
   Words Written;
   SmallVector<BoundName, 2> Names;
+  std::vector<QualifiedName> Qualified;
   bool IsPostfix = false;
 };
 

@@ -61,6 +61,7 @@ bool readLoop(Reader &R, OpenLoop &L) {
   readUses(R, L);
   checkJumps(R, S);
   checkHostAccess(R, L);
+  checkRolesUnassigned(R, L);
   return true;
 }
 

@@ -111,6 +111,8 @@ std::optional<Range> Reader::rangeOf(const Marker &Mark) {
 }
 
 Expr Reader::text(const clang::Expr *E) {
+  if (const clang::Expr *Written = Folded.lookup(E))
+    E = Written;
   Expr Spelled;
   Spelled.IsPostfix = isPostfix(E);
 

@@ -50,6 +50,9 @@ public:
   Unit &U;
   Declarations Declared;
   Captures Lambdas;
+  /// For an instantiated argument that had a fold, the template's: expanding a
+  /// fold loses its parentheses and dots from the source range.
+  DenseMap<const clang::Expr *, const clang::Expr *> Folded;
 
   /// About the loop or statement that is being read.
   struct Progress {
@@ -58,6 +61,8 @@ public:
     bool Undecided = false;
     /// One text serves only instantiations that agree in these.
     std::string Decisions;
+    /// Those of the decisions that are the text of extents.
+    std::vector<std::string> Extents;
   } Now;
 };
 

@@ -25,6 +25,30 @@ static bool derivesFrom(const RecordDecl *Derived, const RecordDecl *Base) {
          });
 }
 
+/// The class that `Name::` means in Scope, if Scope or its bases declare one.
+static const RecordDecl *classNamed(const RecordDecl *Scope,
+                                    const IdentifierInfo *Name) {
+  const RecordDecl *Only = nullptr;
+  for (const NamedDecl *D : lookupIn(Scope, Name)) {
+    const auto *Class = dyn_cast<RecordDecl>(D);
+    if (const auto *Alias = dyn_cast<TypedefNameDecl>(D))
+      Class = classOf(Alias->getUnderlyingType());
+    else if (const auto *Own = dyn_cast<CXXRecordDecl>(D);
+             Own && Own->isInjectedClassName())
+      Class = cast<RecordDecl>(Own->getDeclContext());
+    if (!Class || (Only && Only != Class->getDefinition()))
+      return nullptr;
+    Only = Class->getDefinition();
+  }
+  return Only;
+}
+
+static bool needsObject(const NamedDecl *Member) {
+  if (const FunctionDecl *Function = Member->getAsFunction())
+    return Function->isCXXInstanceMember();
+  return isa<FieldDecl, IndirectFieldDecl>(Member);
+}
+
 static bool isFriend(const DeclContext *Scope, const CXXRecordDecl *Class) {
   const auto *Named = dyn_cast<NamedDecl>(Scope);
   // By name, which covers templates and their specializations.
@@ -109,6 +133,8 @@ public:
   std::string spell(const BoundName &Bound);
   /// The text for word I, if it follows `this->` and needs another.
   std::optional<std::string> afterThis(Words Text, size_t I);
+  /// The `s.` that must precede the name, or nothing.
+  std::string objectOf(const QualifiedName &Name) const;
 
 private:
   std::string refuse(const NamedDecl *Culprit, const Twine &Obstacle);
@@ -216,7 +242,11 @@ std::string Mover::inherited(const NamedDecl *D, const RecordDecl *Owner) {
                Owner->isDependentContext()) ||
              templateParametersAt(To.At).empty()) {
     // In a template, a base that is one too has no name without its arguments.
-    return (Owner->getName() + "::" + D->getName()).str();
+    if (Owner->getIdentifier())
+      return classNamed(To.Class, Owner->getIdentifier()) ==
+                     Owner->getDefinition()
+                 ? (Owner->getName() + "::" + D->getName()).str()
+                 : qualified(D);
   }
   return refuse(Found.empty() ? D : Found[0],
                 quote(D) + " is hidden by another declaration");
@@ -242,6 +272,20 @@ std::optional<std::string> Mover::afterThis(Words Text, size_t I) {
   return Name == Text[I].Text ? std::nullopt : std::optional(Name);
 }
 
+std::string Mover::objectOf(const QualifiedName &Name) const {
+  const RecordDecl *Declaring = ownerOf(To.Declared);
+  if (!Declaring || !To.Object || isa<CXXThisExpr>(To.Object))
+    return "";
+  Meanings Meant = Name.Means;
+  // Only the instantiation knows what `Base<T>::n` is.
+  if (Meant.empty() && Name.Scope)
+    if (const RecordDecl *Class = classNamed(Declaring, Name.Scope))
+      Meant = lookupIn(Class, Name.Last);
+  if (llvm::none_of(Meant, needsObject))
+    return "";
+  return To.ObjectText + (To.IsArrow ? "->" : ".");
+}
+
 bool Mover::hasNewOverload(const BoundName &Bound) const {
   const NamedDecl *D = Bound.Means[0];
   const Meanings Here =
@@ -265,10 +309,8 @@ std::string Mover::member(const NamedDecl *D, const RecordDecl *Owner) {
                   quote(D) + " is " +
                       (D->getAccess() == AS_private ? "private" : "protected"));
   const NamedDecl *Value = D->getAsFunction() ? D->getAsFunction() : D;
-  bool NeedsObject =
-      isa<FieldDecl, IndirectFieldDecl>(Value) || Value->isCXXInstanceMember();
   bool IsSibling = To.Class && derivesFrom(To.Class, Owner);
-  if (!NeedsObject && (!IsSibling || !isa<ValueDecl>(Value) || isVisible(D)))
+  if (!needsObject(D) && (!IsSibling || !isa<ValueDecl>(Value) || isVisible(D)))
     return isVisible(D) ? D->getNameAsString() : qualified(D);
   if (!IsSibling && isa<FieldDecl>(To.Declared))
     return refuse(D, quote(D) + " is a member of another object");
@@ -283,7 +325,8 @@ std::string Mover::member(const NamedDecl *D, const RecordDecl *Owner) {
        Method && Method->getParent()->isLambda();
        Method = dyn_cast<CXXMethodDecl>(Scope))
     Scope = Method->getParent()->getParent();
-  if (!Method || Method->isStatic())
+  // A member array has an object even in a default member initialiser.
+  if (!isa<FieldDecl>(To.Declared) && (!Method || Method->isStatic()))
     return refuse(D, quote(D) + " is a member, and there is no object");
   Lambdas.need(nullptr, To.At.Context);
   return isVisible(D) ? Name : "this->" + Name;
@@ -367,6 +410,10 @@ Relocated relocate(Unit &U, Captures &Lambdas, const ExtentList &List,
   for (const BoundName &Bound : Moved.Names)
     if (std::string Text = Names.spell(Bound); Text != Bound.Name->getName())
       Renamed[Bound.Name] = Text;
+  llvm::SmallDenseMap<const Word *, std::string> Objects;
+  for (const QualifiedName &Name : Moved.Qualified)
+    if (std::string Object = Names.objectOf(Name); !Object.empty())
+      Objects[Name.First] = Object;
 
   // Keep the user's macros, unless they changed or hold a name that must.
   SourceLocation From = List.Where.getBegin();
@@ -376,7 +423,7 @@ Relocated relocate(Unit &U, Captures &Lambdas, const ExtentList &List,
   for (size_t I = 0; I < Moved.Expanded.size(); ++I)
     QualifiesAfterThis |= Names.afterThis(Moved.Expanded, I).has_value();
   if (Text.empty() || Macros.Changed || QualifiesAfterThis ||
-      llvm::any_of(Renamed, [&](const auto &Entry) {
+      !Objects.empty() || llvm::any_of(Renamed, [&](const auto &Entry) {
         return Macros.AnyFunctionLike || Macros.Inside.contains(Entry.first);
       })) {
     Text = Moved.Expanded;
@@ -390,6 +437,7 @@ Relocated relocate(Unit &U, Captures &Lambdas, const ExtentList &List,
   for (size_t I = 0; I < Text.size(); ++I) {
     if (I > 0 && Text[I - 1].end() != Text[I].Offset)
       Out += ' ';
+    Out += Objects.lookup(&Text[I]);
     auto Entry = isUnqualifiedName(Text, I) || Text[I].is(tok::kw_this)
                      ? Renamed.find(Text[I].Name)
                      : Renamed.end();

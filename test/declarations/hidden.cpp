@@ -52,6 +52,20 @@ static void zeroC(Derived &x) { MR_ZERO(x.c); }
 // CHECK: {static_cast<size_t>(x.overridden())}
 static void zeroD(Derived &x) { MR_ZERO(x.d); }
 
+namespace first {
+struct Named {
+  int n = 2;
+  MR_ARRAY(n) float *a = data;
+};
+} // namespace first
+namespace second {
+struct Named : first::Named {
+  int n = 1;
+};
+} // namespace second
+// CHECK: {static_cast<size_t>(x.::first::Named::n)}
+static void zeroNamesake(second::Named x) { MR_ZERO(x.a); }
+
 #ifdef REFUSED
 // REFUSED: error: {{.*}}'this' is of a derived class here
 void zeroE(Derived &x) { MR_ZERO(x.e); }
@@ -78,5 +92,5 @@ int main() {
   Derived x;
   return ZEROED_AFTER(zeroA(x)) != 2 || ZEROED_AFTER(x.zeroB()) != 2 ||
          ZEROED_AFTER(zeroC(x)) != 3 || ZEROED_AFTER(zeroD(x)) != 4 ||
-         ZEROED_AFTER(x.zeroF()) != 1;
+         ZEROED_AFTER(x.zeroF()) != 1 || ZEROED_AFTER(zeroNamesake({})) != 2;
 }

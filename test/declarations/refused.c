@@ -38,6 +38,7 @@ void extents(int n, int *p, struct box b,
   MR_ARRAY(rand() % 4) int *a5;                     // expect: extent-side-effect
   MR_ARRAY(peek(), sizeof(next()), abs(n), *p, (int)b.scale, n < 1.5) int *a6;
   MR_ARRAY(p) int *a7;                              // expect: extent-not-integer(p)
+  MR_ARRAY(&n) int *address;                        // expect: extent-not-integer(&n)
   MR_ARRAY(n * b.scale) int *a8;                    // expect: extent-not-integer
   MR_ARRAY(size_t) int *a9;                         // expect: extent-not-integer
   MR_ARRAY(b.row) int *b1;                          // expect: extent-unknown-name(row)

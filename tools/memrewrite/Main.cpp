@@ -138,6 +138,12 @@ void removeLlvmOptions() {
     Option->removeArgument();
 }
 
+bool isCompilerFlag(StringRef Argument) {
+  return any_of(std::array{"-I", "-D", "-U", "-W", "-O", "-std=", "-isystem",
+                           "-iquote", "-include"},
+                [&](StringRef Start) { return Argument.starts_with(Start); });
+}
+
 ExitStatus printFlags(const Options &Given, const Request &Job) {
   if (!Job.Sources.empty())
     return fail(
@@ -170,6 +176,12 @@ int main(int Count, const char **Arguments) {
   const char **Dashes = std::find(Arguments, End, StringRef("--"));
   if (Dashes != End)
     Job.CompilerFlags.emplace(Dashes + 1, End);
+
+  if (const char **Flag = std::find_if(Arguments + 1, Dashes, isCompilerFlag);
+      Flag != Dashes)
+    return fail(ExitWrongUsage,
+                createStringError("'" + Twine(*Flag) +
+                                  "' is a compiler flag; those go after --"));
 
   removeLlvmOptions();
   Options Given;

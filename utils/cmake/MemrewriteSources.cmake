@@ -238,6 +238,19 @@ function(_memrewrite_add_rule source)
   set(outputs ${outputs} "${output}" PARENT_SCOPE)
 endfunction()
 
+# The macro that CMake defines for a shared library's own sources, or nothing.
+function(_memrewrite_exports_macro target result)
+  get_target_property(type ${target} TYPE)
+  set(name "")
+  if(type MATCHES "^(SHARED|MODULE)_")
+    get_target_property(name ${target} DEFINE_SYMBOL)
+    if(name MATCHES "-NOTFOUND$")
+      string(MAKE_C_IDENTIFIER ${target}_EXPORTS name)
+    endif()
+  endif()
+  set(${result} "${name}" PARENT_SCOPE)
+endfunction()
+
 # Writes what RunRewriter.cmake needs to know. CMake touches the file only when
 # its text changes, so configuring again rewrites nothing.
 function(_memrewrite_generate_job path)
@@ -291,14 +304,7 @@ function(_memrewrite_generate_job path)
   endforeach()
   _memrewrite_record(CMAKE_SYSROOT)
 
-  get_target_property(type ${target} TYPE)
-  set(EXPORTS_MACRO "")
-  if(type MATCHES "^(SHARED|MODULE)_")
-    get_target_property(EXPORTS_MACRO ${target} DEFINE_SYMBOL)
-    if(EXPORTS_MACRO MATCHES "-NOTFOUND$")
-      string(MAKE_C_IDENTIFIER ${target}_EXPORTS EXPORTS_MACRO)
-    endif()
-  endif()
+  _memrewrite_exports_macro(${target} EXPORTS_MACRO)
   _memrewrite_record(EXPORTS_MACRO)
 
   file(GENERATE OUTPUT "${path}" CONTENT "${text}"
@@ -323,7 +329,8 @@ function(_memrewrite_add_editor_target)
     set_property(TARGET ${helper} PROPERTY ${property} ${value})
   endforeach()
   target_compile_options(${helper} PRIVATE ${language_flags})
-  target_compile_definitions(${helper} PRIVATE
+  _memrewrite_exports_macro(${target} exports)
+  target_compile_definitions(${helper} PRIVATE ${exports}
     MR_DEFAULT_ORDER_${order}=1 MR_EDITOR_MEMORY=${memory})
   if(options MATCHES "--cl-version[=;]([0-9.]+)")
     target_compile_definitions(${helper} PRIVATE MR_EDITOR_CL_VERSION=${CMAKE_MATCH_1})
