@@ -49,9 +49,12 @@ static bool isReadOnly(QualType Type) {
          Type->getPointeeType().isConstQualified();
 }
 
-static bool isOutputOfAlgorithm(StringRef Name, unsigned Parameter) {
-  if (llvm::is_contained({"copy", "copy_n", "copy_if"}, Name))
-    return Parameter == 2;
+static bool isOutputOfAlgorithm(StringRef Name, unsigned Parameter,
+                                unsigned Count, Handle Is) {
+  if (Name == "swap" || (Name == "exchange" && Parameter == 0))
+    return Is != Handle::Address;
+  if (Name == "copy" || Name == "copy_n")
+    return Parameter + 1 == Count;
   return Parameter == 0 &&
          llvm::is_contained({"fill", "fill_n", "generate", "generate_n", "iota",
                              "replace", "reverse", "rotate", "shuffle", "sort",
@@ -72,9 +75,13 @@ bool Tracer::writesThrough(const FunctionDecl *Function, unsigned Parameter,
                        Definition->getParamDecl(Parameter), Is);
   StringRef Name = Function->getIdentifier() ? Function->getName() : "";
   if (Function->isInStdNamespace() && Function->isTemplateInstantiation())
-    return Name == "swap" || (Name == "exchange" && Parameter == 0)
-               ? Is != Handle::Address
-               : isOutputOfAlgorithm(Name, Parameter);
+    // In std::ranges, projections may follow the function that these two take.
+    return Name == "copy_if" || Name == "transform"
+               ? Parameter + 2 == Function->getNumParams()
+               : isOutputOfAlgorithm(Name, Parameter, Function->getNumParams(),
+                                     Is);
+  if (Name == "swap" && isa<CXXMethodDecl>(Function))
+    return Is == Handle::Container;
   // C libraries mark what they only read as const, bar OpenCL's host_ptr.
   const SourceManager &SM = Function->getASTContext().getSourceManager();
   return Type->isPointerType() && !Name.starts_with("clCreate") &&
@@ -102,8 +109,19 @@ Touch Tracer::passedTo(const CallExpr *Call, const Stmt *Argument, Handle Is) {
   unsigned Index = 0;
   while (Index < Call->getNumArgs() && Call->getArg(Index) != Argument)
     ++Index;
-  if (isa<CXXOperatorCallExpr>(Call) && isa_and_nonnull<CXXMethodDecl>(Callee))
+  if (isa<CXXOperatorCallExpr>(Call) &&
+      isa_and_nonnull<CXXMethodDecl>(Callee)) {
     --Index;
+    // The algorithms of std::ranges are objects.
+    if (const ValueDecl *Object = namedBy(Call->getArg(0));
+        Object &&
+        Object->getQualifiedNameAsString().starts_with("std::ranges::")) {
+      return isOutputOfAlgorithm(Object->getName(), Index,
+                                 Call->getNumArgs() - 1, Is)
+                 ? Touch::Write
+                 : Touch::Read;
+    }
+  }
   return Callee && writesThrough(Callee, Index, Is) ? Touch::Write
                                                     : Touch::Read;
 }
@@ -134,6 +152,7 @@ static Handle resultOf(const clang::Expr *Accessor) {
 }
 
 Touch Tracer::follow(const Stmt *Child, Handle Is, Path Ancestors) {
+  const Stmt *Start = Child;
   // What it comes to if nothing more is done with the value.
   auto Unused = [&] {
     return Is == Handle::Element ? Touch::Read : Touch::None;
@@ -151,6 +170,10 @@ Touch Tracer::follow(const Stmt *Child, Handle Is, Path Ancestors) {
         return Touch::Write;
       continue;
     }
+
+    if (const auto *Deletion = dyn_cast<CXXDeleteExpr>(Parent);
+        Deletion && bare(Deletion->getArgument()) == Start)
+      return Touch::Write;
 
     if (const auto *Cast = dyn_cast<CastExpr>(Parent)) {
       if (Cast->getCastKind() == CK_ToVoid)

@@ -122,6 +122,13 @@ positionOf(const NamedDecl *TemplateParameter) {
   return std::nullopt;
 }
 
+/// Prints no "(anonymous namespace)".
+static PrintingPolicy spellablePolicy(const ASTContext &AST) {
+  PrintingPolicy Policy = AST.getPrintingPolicy();
+  Policy.SuppressUnwrittenScope = true;
+  return Policy;
+}
+
 namespace {
 
 /// Finds for each name of an extent the text that means it at the use.
@@ -214,11 +221,9 @@ std::string Mover::qualified(const NamedDecl *D) {
           U.SM.getExpansionLoc(D->getCanonicalDecl()->getLocation())))
     return refuseHidden(D);
   Result.NeedsInstantiation |= D->getDeclContext()->isDependentContext();
-  PrintingPolicy Policy = U.AST.getPrintingPolicy();
-  Policy.SuppressUnwrittenScope = true;
   std::string Text = "::";
   llvm::raw_string_ostream Stream(Text);
-  D->printQualifiedName(Stream, Policy);
+  D->printQualifiedName(Stream, spellablePolicy(U.AST));
   return Text;
 }
 
@@ -366,7 +371,7 @@ std::string Mover::templateArgument(const NamedDecl *D,
     return refuseHidden(D);
   std::string Text;
   llvm::raw_string_ostream Stream(Text);
-  Given[Index].print(U.AST.getPrintingPolicy(), Stream, /*IncludeType=*/true);
+  Given[Index].print(spellablePolicy(U.AST), Stream, /*IncludeType=*/true);
   return IsType ? Text : "(" + Text + ")";
 }
 

@@ -162,8 +162,13 @@ void Surveyor::visitFunction(const FunctionDecl *Function) {
   bool HasBody = Function->doesThisDeclarationHaveABody();
   if (InInstantiation && !(HasBody && mayHoldMarkers(Function->getLocation())))
     return;
-  for (const ParmVarDecl *Parameter : Function->parameters())
+  for (const ParmVarDecl *Parameter : Function->parameters()) {
     visitDeclaration(Parameter);
+    if (!Parameter->hasInheritedDefaultArg() &&
+        !Parameter->hasUninstantiatedDefaultArg() &&
+        !Parameter->hasUnparsedDefaultArg())
+      visit(Parameter->getDefaultArg());
+  }
   if (!HasBody)
     return;
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
@@ -206,6 +211,11 @@ void Surveyor::declareLocal(const Decl *D) {
     Names.declare(Named, Context);
   if (const auto *Enum = dyn_cast<EnumDecl>(D); Enum && !Enum->isScoped())
     llvm::for_each(Enum->enumerators(), [&](auto *E) { declareLocal(E); });
+  if (const auto *Union = dyn_cast<CXXRecordDecl>(D);
+      Union && Union->isAnonymousStructOrUnion())
+    for (const Decl *Member : Union->decls())
+      if (isa<FieldDecl, IndirectFieldDecl>(Member))
+        Names.declare(cast<NamedDecl>(Member), Context);
   if (const auto *Parts = dyn_cast<DecompositionDecl>(D))
     llvm::for_each(Parts->bindings(), [&](auto *B) { declareLocal(B); });
   visitDeclaration(D);

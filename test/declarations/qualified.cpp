@@ -1,4 +1,4 @@
-// A member that an extent names with its class is read from the array's object.
+// Extents with qualified names, and statements in unusual scopes.
 // RUN: memrewrite %s --lang=c -o %t.cpp && FileCheck %s < %t.cpp
 // RUN: %{cxx} %{warnings} %t.cpp %{c-flags} -o %t && %t
 #include <memrewrite.h>
@@ -45,9 +45,44 @@ struct Initialised {
   }();
 };
 
+namespace {
+struct Traits {
+  static const int n = 2;
+};
+} // namespace
+template <class T> struct Traited {
+  MR_ARRAY(T::n) float *a = data;
+};
+static void zeroTraited() {
+  auto traited = Traited<Traits>();
+  // CHECK: {static_cast<size_t>(Traits::n)}
+  MR_ZERO(traited.a);
+}
+
+static int length = 3;
+MR_ARRAY(length) static float *global = data;
+static void zeroPastUnion() {
+  union {
+    int length;
+  };
+  length = 1;
+  // CHECK: {static_cast<size_t>(::length)}
+  MR_ZERO(global);
+  (void)length;
+}
+
+// CHECK: {static_cast<size_t>(length)}
+static void zeroByDefault(int = [] {
+  MR_ZERO(global);
+  return 0;
+}()) {}
+
 int main() {
   Grid<float> grid;
   return ZEROED_AFTER(Plain{0}.zeroOther({2})) != 3 ||
          ZEROED_AFTER(grid.zeroOwn()) != 2 || ZEROED_AFTER(zeroA(&grid)) != 2 ||
-         ZEROED_AFTER(zeroB(grid)) != 3 || ZEROED_AFTER(Initialised()) != 3;
+         ZEROED_AFTER(zeroB(grid)) != 3 || ZEROED_AFTER(Initialised()) != 3 ||
+         ZEROED_AFTER(zeroTraited()) != 2 ||
+         ZEROED_AFTER(zeroPastUnion()) != 3 ||
+         ZEROED_AFTER(zeroByDefault()) != 3;
 }

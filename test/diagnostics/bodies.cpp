@@ -3,7 +3,9 @@
 
 #include <algorithm>
 #include <coroutine>
+#include <functional>
 #include <span>
+#include <utility>
 #include <vector>
 
 void kernel(const float *);
@@ -24,6 +26,28 @@ void host(mr_device *dev, MR_ARRAY() std::vector<float> &in,
       x = 0;
     sum = out[0];                         // expect: host-access
     [&] { return out.front(); }();        // expect: host-access
+  }
+}
+
+void library(mr_device *dev, MR_ARRAY() std::vector<int> &v, MR_ARRAY(4) int *p,
+             std::vector<int> &other) {
+  auto same = [](int x) { return x; };
+  MR_FOR_CHUNKS(c, 4, dev) {
+    (void)MR_IN(v), (void)MR_IN(p);
+    std::transform(p, p + 4, other.begin(), same);
+    std::transform(p, p + 4, v.begin(), other.begin(), std::plus());
+    std::ranges::transform(other, v, other.begin(), std::plus());
+    std::ranges::copy(v, other.begin());
+    std::ranges::copy_if(v.begin(), v.end(), other.begin(), same);
+    std::ranges::copy_if(v.begin(), v.end(), other.begin(), same, same);
+    std::ranges::transform(p, p + 4, other.begin(), same, same);
+    std::ranges::fill(other, v[0]);
+    std::transform(p, p + 4, v.begin(), same); // expect: host-access(v)
+    std::ranges::copy(other, p);               // expect: host-access
+    std::ranges::sort(v);                      // expect: host-access
+    std::exchange(p[0], 1);                    // expect: host-access
+    other.swap(v);                             // expect: host-access
+    delete[] p;                                // expect: host-access
   }
 }
 

@@ -1,7 +1,8 @@
 // A role can be read in any way, but not given another buffer.
-// RUN: %verify %s -- -std=c++17
+// RUN: %verify %s -- -std=c++20
 #include <memrewrite.h>
 
+#include <concepts>
 #include <utility>
 
 void byValue(cl_mem), byAddress(cl_mem *), byConstant(const cl_mem &);
@@ -14,6 +15,7 @@ void roles(mr_device *dev, cl_mem own, MR_ARRAY(4) int *a, MR_ARRAY(4) int *b) {
     (own ? own : MR_INOUT(a)) = nullptr;    // expect: role-assigned
     std::swap(MR_SCRATCH(b), MR_INOUT(a));  // expect: role-assigned(MR_SCRATCH(b)) role-assigned(MR_INOUT(a))
     own = std::exchange(MR_INOUT(a), own);  // expect: role-assigned
+    std::ranges::swap(own, MR_INOUT(a));    // expect: role-assigned
     clear(MR_INOUT(a));                     // expect: role-assigned
     cl_mem &written = MR_INOUT(a);          // expect: role-assigned
     std::swap(written, own);
