@@ -264,6 +264,12 @@ static const DeclContext *scopeNamedBy(const Operand &Named) {
   return dyn_cast<NamespaceDecl>(Named.Means[0]);
 }
 
+/// A variable does not count: before `::`, lookup passes over it.
+static bool cannotBeScope(const Operand &Named) {
+  return (Named.IsType || Named.Means.empty()) && !Named.Type.isNull() &&
+         !Named.Type->isDependentType() && !Named.Type->getAsTagDecl();
+}
+
 Operand ExtentParser::name() {
   if (take(tok::coloncolon))
     return member(U.AST.getTranslationUnitDecl());
@@ -429,6 +435,8 @@ Operand ExtentParser::postfix() {
     unary();
     return {.Type = Left.Type};
   }
+  if (at(tok::coloncolon) && cannotBeScope(Left))
+    refuseNext();
   if (at(tok::coloncolon) && !SaysType)
     Left = qualifiedName(Begin, Left);
   while (true) {
@@ -437,6 +445,11 @@ Operand ExtentParser::postfix() {
     if (take(tok::coloncolon)) {
       Left = member(scopeNamedBy(Left));
     } else if (at(tok::l_paren) || (Left.IsType && at(tok::l_brace))) {
+      if (!Left.IsType && !Left.Type.isNull() &&
+          Left.Type->isArithmeticType()) {
+        refuseNext();
+        return {};
+      }
       arguments(Tokens[Next++].is(tok::l_paren) ? tok::r_paren : tok::r_brace);
       Left = called(Left, Tokens.take_front(Next).drop_front(
                               std::min(Begin, Tokens.size())));

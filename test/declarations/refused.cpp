@@ -67,3 +67,7 @@ void bytes(int n, MR_ARRAY(n * sizeof(T)) const T *a, // expect: extent-counts-b
            MR_ARRAY(n * sizeof(Other)) T *b, MR_ARRAY(n * sizeof(T)) char *raw) {}
 template void bytes<int, char>(int, const int *, int *, char *);
 template void bytes<double, char>(int, const double *, double *, char *);
+
+int count;
+MR_ARRAY(float::fixed) float *noScope; // expect: extent-syntax
+MR_ARRAY(count()) float *noFunction;   // expect: extent-syntax
