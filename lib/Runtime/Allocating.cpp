@@ -26,12 +26,10 @@ static HostArrays &hostArrays() {
 void Statement::planBuffer(Use &U) {
   U.requireKindOn(api());
   U.layOutHost();
-  if (FixedRows && (*FixedRows == 0 || isNegative(*FixedRows)))
-    fail("MR_PER_RUN is %td, but must be at least 1",
-         static_cast<ptrdiff_t>(*FixedRows));
+  requirePositive(FixedRows.value_or(1), "MR_PER_RUN");
   U.layOutDevice(FixedRows.value_or(U.hostRows()));
   const UnitInfo &First = api().Units[0];
-  if (ledger().budget() && ledger().inUse() + U.bytes > ledger().budget())
+  if (!ledger().fits(U.bytes))
     shrinkEnclosingLoops();
   ledger().makeRoom(U.bytes);
   if (U.bytes > First.LargestAllocation)

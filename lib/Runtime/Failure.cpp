@@ -53,6 +53,12 @@ void requireNotNegative(size_t Size, const char *What) {
     fail("%s is negative (%td)", What, static_cast<ptrdiff_t>(Size));
 }
 
+void requirePositive(size_t Value, const char *Option) {
+  if (Value == 0 || isNegative(Value))
+    fail("%s is %td, but must be at least 1", Option,
+         static_cast<ptrdiff_t>(Value));
+}
+
 size_t checkedProduct(size_t A, size_t B) {
   ptrdiff_t Result = 0;
   if (__builtin_mul_overflow(A, B, &Result))

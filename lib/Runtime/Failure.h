@@ -29,6 +29,7 @@ std::string describeBytes(size_t Bytes);
 /// Sizes arrive as size_t, so a negative one is above PTRDIFF_MAX.
 inline bool isNegative(size_t Size) { return static_cast<ptrdiff_t>(Size) < 0; }
 void requireNotNegative(size_t Size, const char *What);
+void requirePositive(size_t Value, const char *Option);
 
 /// These fail unless the result fits a ptrdiff_t.
 size_t checkedProduct(size_t A, size_t B);

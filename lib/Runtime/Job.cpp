@@ -210,6 +210,12 @@ std::unique_ptr<Allocation> Job::adopt(Use &U, _cl_mem *Handle, void *Pointer,
   return std::make_unique<Allocation>(ledger(), std::move(Storage), Key);
 }
 
+void Job::fill(Use &U, std::span<const char> Pattern, const char *What) {
+  for (size_t At = 0; At < U.bytes; At += GiB)
+    track(lane().fill(*U.Current, At, std::min(GiB, U.bytes - At), Pattern),
+          What);
+}
+
 bool Job::textZeroes(Use &U, bool KindSuits) {
   if (U.bytes == 0)
     return false;
@@ -220,9 +226,7 @@ bool Job::textZeroes(Use &U, bool KindSuits) {
       (!Fills || (U.bytes < 2 * GiB && api().Units[Unit].Version >= 120)))
     return true;
   static const char Zero[1] = {};
-  for (size_t At = 0; At < U.bytes; At += GiB)
-    track(lane().fill(*U.Current, At, std::min(GiB, U.bytes - At), Zero),
-          Doing);
+  fill(U, Zero, Doing);
   return false;
 }
 

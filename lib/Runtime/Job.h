@@ -117,6 +117,8 @@ protected:
   /// otherwise any later command could be the one to find no room.
   std::unique_ptr<Allocation> adopt(Use &U, _cl_mem *Handle, void *Pointer,
                                     std::optional<PoolKey> Key, Lane On);
+  /// Fills all of U's storage, in commands that every driver takes.
+  void fill(Use &U, std::span<const char> Pattern, const char *What);
   /// Whether the text may fill U's storage. If not, it is zeroed here.
   bool textZeroes(Use &U, bool KindSuits);
 

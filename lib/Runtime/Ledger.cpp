@@ -26,7 +26,7 @@ void Ledger::setBudget(size_t Bytes) {
 void Ledger::makeRoom(size_t Bytes) {
   if (!Budget)
     return;
-  if (inUse() + Bytes > Budget) {
+  if (!fits(Bytes)) {
     throw Failure::outOfMemory(
         format("%s more do not fit the budget of %s, of which %s are "
                "in use",

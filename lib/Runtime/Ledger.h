@@ -39,6 +39,8 @@ public:
   size_t peak() const { return Peak; }
   /// Without the idle buffers.
   size_t inUse() const { return Held - IdleBytes; }
+  /// Whether the budget has room for Bytes more, idle buffers aside.
+  bool fits(size_t Bytes) const { return !Budget || inUse() + Bytes <= Budget; }
 
   /// Gives up idle buffers until Bytes more fit the budget, or fails.
   void makeRoom(size_t Bytes);

@@ -4,12 +4,6 @@
 
 namespace memrewrite::runtime {
 
-static void requirePositive(size_t Value, const char *Option) {
-  if (Value == 0 || isNegative(Value))
-    fail("%s is %td, but must be at least 1", Option,
-         static_cast<ptrdiff_t>(Value));
-}
-
 void Loop::validate() {
   Started = now();
   TotalsBefore = Dev->Totals;

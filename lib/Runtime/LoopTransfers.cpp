@@ -1,6 +1,5 @@
 // What moves before and after a chunk's body, and who makes the calls.
 #include "Loop.h"
-#include <cstring>
 
 namespace memrewrite::runtime {
 
@@ -19,13 +18,8 @@ void Loop::beginUploads() {
     if (!U.Current)
       continue;
     Subject = U.Name;
-    if (const std::optional<Reduction> &How = Extra[U.Position].Reduces) {
-      std::span Identity(How->Identity.data(), U.Element);
-      for (size_t Done = 0; Done < U.bytes; Done += GiB)
-        track(lane().fill(*U.Current, Done, std::min(GiB, U.bytes - Done),
-                          Identity),
-              "reset");
-    }
+    if (const std::optional<Reduction> &How = Extra[U.Position].Reduces)
+      fill(U, {How->Identity.data(), U.Element}, "reset");
     if (U.isUploaded() && U.hasExtraRows())
       sendExtraRows(U);
   }
@@ -107,12 +101,8 @@ void Loop::beginDownloads() {
 }
 
 void Loop::zeroHostSum(Use &U) {
-  if (U.Role != mr_sum || !U.Zeroed)
-    return;
-  const mr_box All = boxOfAll(U.OnHost, U.OnHost);
-  forEachRun(All, 0, bytesIn(All), [&](size_t At, size_t, size_t Bytes) {
-    memset(U.Host + At, 0, Bytes);
-  });
+  if (U.Role == mr_sum && U.Zeroed)
+    U.zeroHost();
 }
 
 bool Loop::download(Use &U, const mr_box *Box) {

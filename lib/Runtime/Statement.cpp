@@ -3,7 +3,6 @@
 
 #include "Failure.h"
 #include "Loop.h"
-#include <cstring>
 
 namespace memrewrite::runtime {
 
@@ -194,9 +193,7 @@ bool Statement::zeroing(Use &U) {
   U.bytes = All.bytes;
   if (All.rank == 0)
     return All.bytes != 0;
-  forEachRun(All, 0, bytesIn(All), [&](size_t Offset, size_t, size_t Bytes) {
-    memset(U.Host + Offset, 0, Bytes);
-  });
+  U.zeroHost();
   return false;
 }
 

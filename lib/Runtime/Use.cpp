@@ -1,6 +1,8 @@
 #include "Use.h"
 
 #include "Failure.h"
+#include "HostCopy.h"
+#include <cstring>
 
 namespace memrewrite::runtime {
 
@@ -34,6 +36,13 @@ void Use::layOutHost() {
 void Use::requirePointer() const {
   if (!Host && OnHost.elements() != 0)
     fail("the pointer is NULL");
+}
+
+void Use::zeroHost() const {
+  const mr_box All = boxOfAll(OnHost, OnHost);
+  forEachRun(All, 0, bytesIn(All), [&](size_t At, size_t, size_t Bytes) {
+    memset(Host + At, 0, Bytes);
+  });
 }
 
 void Use::requireKindOn(const Backend &Api) const {

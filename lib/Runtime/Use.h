@@ -57,6 +57,8 @@ struct Use : mr_use {
   /// Checks the shape and sets OnHost.
   void layOutHost();
   void requirePointer() const;
+  /// Leaves the gaps of a section as they are.
+  void zeroHost() const;
   /// Fails unless every unit of a back end has its kind of memory.
   void requireKindOn(const Backend &Api) const;
   /// Sets OnDevice, with that extent along the chunked axis.
