@@ -89,7 +89,7 @@ static std::optional<size_t> bestBreak(StringRef Line, size_t Room) {
 
 /// Whether blanks might be part of a token, or end a comment or a directive.
 static bool isFragile(std::string_view Line) {
-  return any_of(std::array{"\n", "R\"", "\"'", "/*"},
+  return any_of(std::array{"\n", "\r", "R\"", "\"'", "/*"},
                 [&](const char *Sign) { return Line.find(Sign) != Line.npos; });
 }
 
