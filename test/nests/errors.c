@@ -67,6 +67,13 @@ static void room(mr_device *dev) {
   EXPECT_ERROR(
       "a: tiles of 1 x 1 rows need 80 bytes (40 bytes for this array), but "
       "the budget leaves 60 bytes; cut more of its axes with MR_TILE");
+  MR_FOR_CHUNKS(i, N, dev) {
+    MR_FOR_CHUNKS(j, N, dev) {
+      (void)MR_WHOLE(a);
+      (void)MR_IN(b, MR_TILE(j));
+    }
+  }
+  EXPECT_ERROR("for this array, which is not cut into tiles), but the budget");
   MR_FOR_CHUNKS(i, N, dev, MR_PER_RUN(4)) {
     MR_FOR_CHUNKS(j, M, dev, MR_PER_RUN(4)) {
       (void)MR_IN(a, MR_TILE(i, j));

@@ -72,6 +72,16 @@ TEST(ChunkPlan, AFixedSizeGivesUpDepthAndThenFails) {
       << refusalOf(R);
 }
 
+TEST(ChunkPlan, ARefusalSaysThatAnArrayIsNotCut) {
+  ChunkRequest R = twoArrays(1000);
+  R.Available = 1000;
+  EXPECT_EQ(refusalOf(R).find("not cut"), std::string::npos) << refusalOf(R);
+  R.Demands.push_back({.Array = "table", .FixedBytes = 4096});
+  EXPECT_NE(refusalOf(R).find("for this array, which is not cut into chunks"),
+            std::string::npos)
+      << refusalOf(R);
+}
+
 TEST(ChunkPlan, AChunkStaysWithinAnIntsRange) {
   ChunkRequest R;
   R.Rows = size_t{1} << 40;

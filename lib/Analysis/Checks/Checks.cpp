@@ -6,6 +6,7 @@
 #include "Checks/Kept.h"
 #include "Checks/LaunchRows.h"
 #include "Checks/OtherStreams.h"
+#include "Checks/ShiftedRows.h"
 #include "Checks/Warnings.h"
 
 namespace memrewrite::analysis {
@@ -18,6 +19,7 @@ void checkLoop(Reader &R, const OpenLoop &L) {
   checkGridLaunches(R, L);
   warnOfBody(R.U, L);
   warnOfLaunchRows(R.U, L);
+  warnOfShiftedRows(R.U, L);
   warnOfOtherStreams(R.U, L);
 }
 

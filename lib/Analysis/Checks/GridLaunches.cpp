@@ -1,5 +1,6 @@
 #include "Checks/GridLaunches.h"
 
+#include "Checks/UnsignedMaximum.h"
 #include "Source/Syntax.h"
 
 namespace memrewrite::analysis {
@@ -46,9 +47,10 @@ void checkGridLaunches(Reader &R, const OpenLoop &L) {
     const auto *Launch = dyn_cast<CUDAKernelCallExpr>(S);
     if (!Launch)
       return true;
-    for (const clang::Expr *Argument : Launch->arguments()) {
+    for (auto [Index, Argument] : llvm::enumerate(Launch->arguments())) {
       if (!Argument->getType()->isObjectPointerType())
         continue;
+      warnOfUnsignedMaximum(R.U, L, Launch->getDirectCallee(), Index, Argument);
       const Marker *Mark = R.U.Marks.of(asWritten(Argument));
       if (!Mark)
         checkNotOnHost(R, Argument);

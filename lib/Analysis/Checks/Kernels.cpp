@@ -2,6 +2,7 @@
 #include "Checks/Kernels.h"
 
 #include "Checks/KernelNames.h"
+#include "Checks/UnsignedMaximum.h"
 #include "Source/Effects.h"
 
 namespace memrewrite::analysis {
@@ -197,9 +198,7 @@ static bool isReadOnlyPointer(QualType Type) {
 void ArgumentChecker::checkRole() {
   const Use &Chunk = L->Planned.Uses[Planned.UseIndex];
   const UseFacts &Facts = L->Facts[Planned.UseIndex];
-  const Marker *Role = U.Marks.of(Written);
-  if (Role->Is == Macro::Svm)
-    Role = U.Marks.of(Role->Arguments[0]);
+  const Marker *Role = roleOf(U, Written);
   std::string Name = quote(Chunk.Host.Name.Text);
   if (isReduction(Chunk.Does) && Type->getPointeeType()->isHalfType())
     report(Mistake::ReductionType,
@@ -243,6 +242,7 @@ void ArgumentChecker::check() {
   } else if (Planned.As != Passing::Buffer) {
     checkElements(L->Facts[Planned.UseIndex].Element);
     checkRole();
+    warnOfUnsignedMaximum(U, *L, Kernel, Index, Written);
   }
 }
 

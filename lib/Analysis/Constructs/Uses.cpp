@@ -43,6 +43,16 @@ const clang::Expr *valueOf(const Unit &U, const clang::Expr *E) {
              : E;
 }
 
+const Marker *roleOf(const Unit &U, const clang::Expr *E) {
+  E = valueOf(U, E);
+  while (!U.Marks.of(E) && isa<ExplicitCastExpr>(bare(E)))
+    E = cast<ExplicitCastExpr>(bare(E))->getSubExpr();
+  const Marker *Mark = U.Marks.of(E);
+  if (Mark && Mark->Is == Macro::Svm && !Mark->Arguments.empty())
+    Mark = U.Marks.of(Mark->Arguments[0]);
+  return Mark && Mark->isRole() ? Mark : nullptr;
+}
+
 std::optional<unsigned> OpenLoop::useOf(const Marker &Role) const {
   auto Entry = UseOfRole.find(Role.Where.getBegin());
   return Entry == UseOfRole.end() ? std::nullopt : std::optional(Entry->second);

@@ -46,6 +46,8 @@ struct OpenLoop {
 
 /// E, or what it was set to if it names a variable that never changes.
 const clang::Expr *valueOf(const Unit &U, const clang::Expr *E);
+/// The role that is E's value, through casts and MR_SVM; null if none is.
+const Marker *roleOf(const Unit &U, const clang::Expr *E);
 
 /// Fills in the loop's uses and mentions.
 void readUses(Reader &R, OpenLoop &L);

@@ -1,5 +1,6 @@
 #include "Checking/Poison.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 
@@ -80,6 +81,8 @@ std::optional<size_t> findUnwrittenRow(const Use &U, RowRange Rows,
 std::optional<size_t> findChangedRow(const Use &U, RowRange Rows,
                                      std::span<const char> Before,
                                      std::span<const char> After) {
+  if (std::equal(Before.begin(), Before.end(), After.begin()))
+    return std::nullopt;
   for (size_t Row = Rows.First; Row < Rows.End; ++Row) {
     bool Changed = false;
     forEachRunOfRow(U, Row, [&](size_t At, size_t Bytes) {

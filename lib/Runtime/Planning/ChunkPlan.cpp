@@ -86,10 +86,11 @@ static void requireRoom(const ChunkRequest &R, size_t Rows) {
     failFor(Largest, format("the size of a chunk of %zu rows overflows", Rows));
   if (Total > R.Available && (R.Budgeted || Bytes <= R.LargestAllocation))
     failFor(Largest,
-            format("chunks of %zu row%s need %s (%s for this array), but %s "
+            format("chunks of %zu row%s need %s (%s for this array%s), but %s "
                    "leaves %s",
                    Rows, Plural, describeApart(Total, R.Available).c_str(),
                    describeBytes(Bytes).c_str(),
+                   Largest.RowBytes ? "" : ", which is not cut into chunks",
                    R.Budgeted ? "the budget" : "the device's memory",
                    describeApart(R.Available, Total).c_str()));
   if (Bytes > R.LargestAllocation)

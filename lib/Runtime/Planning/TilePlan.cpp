@@ -167,9 +167,12 @@ void TileSearch::consider(const Tiling &Tiles, double Idle) {
   if (isNegative(Total))
     Cause += " rows have a size that overflows";
   else if (Total > R.Available && (R.Budgeted || Bytes <= R.LargestAllocation))
-    Cause += format(" rows need %s (%s for this array), but %s leaves %s",
+    Cause += format(" rows need %s (%s for this array%s), but %s leaves %s",
                     describeApart(Total, R.Available).c_str(),
                     describeBytes(Bytes).c_str(),
+                    Largest.CutBy == decltype(Largest.CutBy){}
+                        ? ", which is not cut into tiles"
+                        : "",
                     R.Budgeted ? "the budget" : "the device's memory",
                     describeApart(R.Available, Total).c_str());
   else

@@ -9,7 +9,7 @@ KeptRows::KeptRows(KeptUse &Kept, const SourceContext &In)
 
 Supply KeptRows::supply() const {
   Supply Offer = HostRows::supply();
-  Offer.NotWrapped = "kept";
+  Offer.NotWrapped = "a kept array is never wrapped";
   Offer.KeptShare = Kept.share();
   return Offer;
 }
