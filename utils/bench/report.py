@@ -60,19 +60,23 @@ def sizes(runs: Sequence[Results]) -> Iterator[list[str]]:
             yield [label, *cells]
 
 
-def targets_of(run: Results, language: str, topic: str) -> Iterator[Target]:
+def groups_of(names: Sequence[str]) -> list[tuple[str, str]]:
+    """Each name is a group or a topic. Gives pairs of a topic and one of its groups."""
+    known = {topic: list(module.GROUPS) for topic, module in topics().items()} | {"examples": ["examples"]}
+    return [(topic, group) for name in names for topic, groups in known.items() for group in groups
+            if name in (topic, group)]
+
+
+def targets_of(run: Results, language: str, names: Sequence[str], judged: bool) -> Iterator[Target]:
     groups = run["groups"].get(language, {})
-    if topic == "examples":
-        yield from examples.targets(groups[topic]) if topic in groups else ()
-        return
-    module = topics()[topic]
     against_opencl = []
-    for name in (name for name in module.GROUPS if name in groups):
-        yield from module.targets(name, groups[name], groups)
+    for topic, name in (pair for pair in groups_of(names) if pair[1] in groups):
+        yield from (examples.targets(groups[name]) if topic == "examples"
+                    else topics()[topic].targets(name, groups[name], groups))
         others = run["groups"].get("opencl", {}).get(name, {})
         against_opencl += [seconds(others[key]) / seconds(trial) for key, trial in groups[name].items()
                            if key.startswith("memrewrite") and key in others]
-    if language != "opencl" and against_opencl:
+    if judged and language != "opencl" and against_opencl:
         yield at_least("speed with CUDA against OpenCL, at its worst", 0.95, min(against_opencl))
 
 
@@ -87,38 +91,49 @@ def figures(found: Sequence[Target], judged: bool) -> str:
     return ", ".join(shown)
 
 
-def ratios(runs: Sequence[Results], topic: str, judged: bool) -> str:
+def ratios(runs: Sequence[Results], names: Sequence[str], judged: bool) -> str:
     found: dict[tuple[str, str], dict[str, list[Target]]] = defaultdict(lambda: defaultdict(list))
     for language in LANGUAGES:
         for run in runs:
-            for target in targets_of(run, language, topic):
+            for target in targets_of(run, language, names, judged):
                 found[target.work, f"{target.relation} {target.goal}"][language].append(target)
     return table(["work", *["goal"] * judged, *LANGUAGES.values()],
                  ([work, *[goal] * judged, *(figures(by_language[language], judged) for language in LANGUAGES)]
                   for (work, goal), by_language in found.items()))
 
 
-def blocks(runs: Sequence[Results], judged: bool) -> dict[str, str]:
-    """By the names under which the manual has them."""
-    hosts = dict.fromkeys(f"{' and '.join(run['devices'])}, with {run['host']}" for run in runs)
+def hosts(runs: Sequence[Results]) -> str:
+    machines = dict.fromkeys(f"{run['devices'][0]}, with {run['host']}" for run in runs if run["devices"])
     gibs = [groups["pageable"]["link"]["bytes"][0] / 2**31
             for run in runs for groups in run["groups"].values() if "pageable" in groups]
     size = f" The large arrays have {' or '.join(dict.fromkeys(f'{each:g}' for each in gibs))} GiB." if gibs else ""
-    return {"hosts": f"Measured {'once' if len(runs) == 1 else f'{len(runs)} times'}, on {'; '.join(hosts)}.{size}",
-            "speeds": table(["host memory", "code, order", *for_languages("GB/s", "cores")], speeds(runs)),
-            "sizes": table(["each way", *for_languages("µs", "cores", "by hand, µs")], sizes(runs)),
-            **{topic: ratios(runs, topic, judged) for topic in (*topics(), "examples")}}
+    count = "one run" if len(runs) == 1 else f"{len(runs)} runs"
+    return f"The figures are from {count} of the benchmark, on {'; '.join(machines)}.{size}"
+
+
+def block(runs: Sequence[Results], names: Sequence[str], judged: bool) -> str:
+    """What the manual has after a comment with these words."""
+    match names:
+        case ["hosts"]:
+            return hosts(runs)
+        case ["speeds"]:
+            return table(["host memory", "code, order", *for_languages("GB/s", "cores")], speeds(runs))
+        case ["times"]:
+            return table(["each way", *for_languages("µs", "cores", "by hand, µs")], sizes(runs))
+    return ratios(runs, names, judged)
 
 
 def tables(runs: Sequence[Results], judged: bool) -> str:
-    return "\n\n".join(filter(None, blocks(runs, judged).values()))
+    return "\n\n".join(filter(None, (block(runs, [name], judged)
+                                     for name in ("hosts", "speeds", "times", *topics(), "examples"))))
 
 
 def publish(runs: Sequence[Results]) -> None:
-    page, texts = MANUAL / "performance.md", blocks(runs, False)
-    page.write_text(re.sub(r"(<!-- (\w+) -->\n).*?(<!-- end -->)",
-                           lambda found: f"{found[1]}\n{texts.get(found[2]) or 'Not measured.'}\n\n{found[3]}",
-                           page.read_text(), flags=re.DOTALL))
+    def filled(found: re.Match[str]) -> str:
+        return f"{found[1]}\n{block(runs, found[2].split(), False) or 'Not measured.'}\n\n{found[3]}"
+
+    page = MANUAL / "performance.md"
+    page.write_text(re.sub(r"(<!-- ([\w -]+) -->\n).*?(<!-- end -->)", filled, page.read_text(), flags=re.DOTALL))
     (MANUAL / "performance/results.json").write_text(json.dumps(runs, separators=(",", ":")) + "\n")
     draw(runs[-1], MANUAL / "performance")
 

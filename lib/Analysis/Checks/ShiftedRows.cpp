@@ -108,8 +108,9 @@ static bool mayCountShift(const OpenLoop &L) {
 }
 
 void warnOfShiftedRows(Unit &U, const OpenLoop &L) {
-  if (llvm::all_of(L.Planned.Uses,
-                   [](const Use &Each) { return overlapBefore(Each) == "0"; }) ||
+  if (llvm::all_of(
+          L.Planned.Uses,
+          [](const Use &Each) { return overlapBefore(Each) == "0"; }) ||
       mayCountShift(L))
     return;
   for (unsigned Depth = 0; Depth < L.Levels.size(); ++Depth) {

@@ -28,13 +28,13 @@ def copies(trials: Trials) -> Iterator[Target]:
     large = min(64 * MIB, max(by_size(trials, "pinned up")))
     yield at_least(f"copies of `malloc` memory from {large // MIB} MiB on, against pinned (up, down)", 0.8,
                    worst("up", "pinned", large), worst("down", "pinned", large))
-    yield at_least("copies at the worst size, against the driver's own call (up, down)", 0.95,
+    yield at_least("copies at their least favourable size, against the driver's own call (up, down)", 0.95,
                    worst("up", "driver", 0), worst("down", "driver", 0))
 
 
 def sizes(trials: Trials) -> Iterator[Target]:
     ours, by_hand = by_size(trials, "memrewrite"), by_size(trials, "by hand")
-    yield at_least("a loop at the worst size, against by hand", 0.95,
+    yield at_least("a loop at its least favourable size, against by hand", 0.95,
                    min(rate(ours[size]) / rate(by_hand[size]) for size in ours))
     if 16 * MIB in ours:
         yield at_least("a loop of 16 MiB each way, against the link", 0.5, rate(ours[16 * MIB]) / rate(trials["link"]))
@@ -84,11 +84,12 @@ def targets(group: str, trials: Trials, groups: dict[str, Trials]) -> Iterator[T
                            speedup("memrewrite, budget", "memrewrite, C"))
             yield at_most("peak device memory over that budget", 1,
                           budget["peak_device_bytes"][0] / (budget["bytes"][0] / 8))
-            yield at_most("time for ten times the rows", 11, took("memrewrite, C") / took("memrewrite, a tenth"))
+            yield at_most("time for the whole array, over that for a tenth of its rows", 11,
+                          took("memrewrite, C") / took("memrewrite, a tenth"))
         case "points":
             yield at_least("pinned `(n, 3)` floats with `MR_ORDER`, against the link", 0.85,
                            speedup("memrewrite", "link"))
-            yield at_most("cores that this keeps busy", 1.1, cores(trials["memrewrite"]))
+            yield at_most("cores kept busy by that reordering", 1.1, cores(trials["memrewrite"]))
         case "overlap":
             alone, slow = "memrewrite, transfers alone", "memrewrite, slow kernel"
             yield at_most("time with an equally slow kernel, over the slower of the two alone", 1.15,
@@ -116,8 +117,9 @@ def targets(group: str, trials: Trials, groups: dict[str, Trials]) -> Iterator[T
         case "two-cores-cpu":
             yield at_least("two cores and the CPU device, against `--memory=buffer` (C, F)", 1, *by_order("buffer"))
         case "shared":
-            yield at_least("CPU device: the default against the kernel in place", 0.9, speedup("default", "in place"))
-            yield at_least("CPU device: `host-ptr` from `malloc` against the same", 0.9,
+            yield at_least("page-aligned arrays on a CPU device, against the bare kernel on them", 0.9,
+                           speedup("default", "in place"))
+            yield at_least("`malloc` arrays there with `--memory=host-ptr`, against the same", 0.9,
                            speedup("host-ptr", "in place"))
         case "plain-c":
             yield at_least("`--lang=c` against a `memcpy` loop (C, F)", 1, *by_order("memcpy loop"))
