@@ -45,8 +45,7 @@ Inspection inspect(const Command &How, const Settings &Options,
   for (const std::string &Path : Kernels) {
     auto Parsed = parseKernels(commandForKernels(Path, How));
     if (!Parsed) {
-      llvm::errs() << "note: --kernels read '" << Path
-                   << "' as OpenCL C; it cannot check kernels in strings\n";
+      llvm::errs() << "note: --kernels read '" << Path << "' as OpenCL C\n";
       Result.HasErrors = true;
       continue;
     }

@@ -21,15 +21,23 @@ __global__ void either_sign(float *most, float x) {
     atomicMin((unsigned *)most, __float_as_uint(x));
 }
 
+__device__ void atomicMaxBits(unsigned *at, float x) {
+  for (unsigned old = *at; __uint_as_float(old) < x;)
+    old = atomicCAS(at, old, __float_as_uint(x));
+}
+__global__ void swapping(float *most) { atomicMaxBits((unsigned *)most, 1); }
+
 void launches(mr_device *dev, size_t n, float most, float least, unsigned count,
               MR_ARRAY(2) double *pair, void (*chosen)(float *)) {
   MR_FOR_CHUNKS(c, n, dev) {
     direct<<<1, 1>>>(MR_MAX(most)); // expect: unsigned-maximum(MR_MAX(most))
+    MR_LAUNCH(c, direct, MR_MAX(most)); // expect: unsigned-maximum
     of_bits<<<1, 1>>>((unsigned *)MR_MAX(most)); // expect: unsigned-maximum
     through<double><<<1, 1>>>(nullptr, MR_MAX(pair)); // expect: unsigned-maximum
 
     through<double><<<1, 1>>>(MR_MAX(pair), nullptr);
     either_sign<<<1, 1>>>(MR_MAX(most), 1);
+    swapping<<<1, 1>>>(MR_MAX(most));
     of_bits<<<1, 1>>>(MR_MAX(count));
     direct<<<1, 1>>>(MR_MIN(least));
     chosen<<<1, 1>>>(MR_MAX(most));

@@ -7,6 +7,7 @@
 #include "Checks/LaunchRows.h"
 #include "Checks/OtherStreams.h"
 #include "Checks/ShiftedRows.h"
+#include "Checks/UnsignedMaximum.h"
 #include "Checks/Warnings.h"
 
 namespace memrewrite::analysis {
@@ -32,8 +33,11 @@ void checkStatement(Reader &R, const Site &S, const OpenLoop *L) {
   if (Launch == R.Now.Launches.end())
     return;
   const FunctionDecl *Kernel = checkAgainstKernel(R.U, S, L, Launch->second);
-  if (Kernel && L)
-    warnOfStrideArguments(R.U, *L, Kernel, Launch->second);
+  if (!Kernel || !L)
+    return;
+  warnOfStrideArguments(R.U, *L, Kernel, Launch->second);
+  for (auto [Index, Given] : llvm::enumerate(Launch->second))
+    warnOfUnsignedMaximum(R.U, *L, Kernel, Index, Given.Written);
 }
 
 } // namespace memrewrite::analysis

@@ -2,7 +2,6 @@
 #include "Checks/Kernels.h"
 
 #include "Checks/KernelNames.h"
-#include "Checks/UnsignedMaximum.h"
 #include "Source/Effects.h"
 
 namespace memrewrite::analysis {
@@ -180,9 +179,12 @@ void ArgumentChecker::checkElements(QualType Element) {
                     : Host.Is == Kind::Aggregate &&
                           Device.Is == Kind::Aggregate &&
                           Host.Bytes != Device.Bytes;
+  const char *Kinds = Host.ComponentBytes != Device.ComponentBytes ? "elements"
+                      : Device.Is == Kind::Real ? "floating-point numbers"
+                                                : "integers";
   if (Differ)
     report(Mistake::KernelArgumentType,
-           parameter() + " points to elements of " +
+           parameter() + " points to " + Kinds + " of " +
                counted(Device.ComponentBytes, "byte") + ", but is given " +
                quote(Element.getUnqualifiedType(), U.AST) + " elements of " +
                counted(Host.ComponentBytes, "byte"));
@@ -242,7 +244,6 @@ void ArgumentChecker::check() {
   } else if (Planned.As != Passing::Buffer) {
     checkElements(L->Facts[Planned.UseIndex].Element);
     checkRole();
-    warnOfUnsignedMaximum(U, *L, Kernel, Index, Written);
   }
 }
 

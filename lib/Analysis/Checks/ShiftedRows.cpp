@@ -10,117 +10,155 @@ namespace {
 struct GivenChunk {
   const Marker *Role;
   const Use *Planned;
+  /// The widths of its MR_OVERLAP. Unset if they are not constant.
+  std::optional<int64_t> Before = 0, After = 0;
+};
+
+/// What a body reads that could tell its kernels the shift.
+struct Clues {
+  bool Offset = false, OwnRows = false, AllRows = false;
 };
 
 } // namespace
 
-/// The `before` of its MR_OVERLAP.
-static StringRef overlapBefore(const Use &Chunk) {
-  return Chunk.Extra && Chunk.Extra->Kind == ExtraRows::Style::Overlap
-             ? StringRef(Chunk.Extra->Before.Text)
-             : "0";
+static ArrayRef<const clang::Expr *> argumentsOfLaunch(const Unit &U,
+                                                       const Stmt *S) {
+  if (const auto *Grid = dyn_cast<CUDAKernelCallExpr>(S))
+    return {Grid->getArgs(), Grid->getNumArgs()};
+  const Marker *Mark = U.Marks.calledBy(S);
+  if (Mark && Mark->Is == Macro::Launch)
+    return Mark->Arguments;
+  return {};
 }
 
-static bool isShiftedFrom(const Use &Overlapped, const Use &Other) {
-  const StringRef Ours = overlapBefore(Overlapped);
-  const StringRef Theirs = overlapBefore(Other);
-  // Two names may have one value.
-  unsigned More = 0, Fewer = 0;
-  return !Theirs.getAsInteger(0, Fewer) &&
-         (Ours.getAsInteger(0, More) ? Fewer == 0 : More > Fewer);
-}
-
-/// Whether the body may tell a kernel which chunk it has.
-static bool mayGiveOffset(const Unit &U, const OpenLoop &L, unsigned Depth) {
+static Clues cluesIn(const Unit &U, const OpenLoop &L, unsigned Depth) {
   llvm::SmallPtrSet<const Stmt *, 4> Targets;
-  bool May = false;
-  walk(L.Levels[Depth]->Body, [&](const Stmt *S, Path) {
-    const Marker *Mark = U.Marks.calledBy(S);
-    if (Mark && Mark->isRole())
-      return false;
-    if (Mark && Mark->isStatement() && !Mark->Arguments.empty())
-      Targets.insert(bare(Mark->Arguments[0]));
-    if (!isa<DeclRefExpr, MemberExpr>(S) || Targets.contains(S))
-      return true;
-    const auto *Name = cast<clang::Expr>(S);
-    if (const auto *Field = dyn_cast<MemberExpr>(Name);
+  Clues Found;
+  walk(L.Levels[Depth]->Body, [&](const Stmt *S, Path Ancestors) {
+    if (const Marker *Mark = U.Marks.calledBy(S)) {
+      Found.AllRows |= Mark->Is == Macro::Rows;
+      if (Mark->isStatement() && !Mark->Arguments.empty())
+        Targets.insert(bare(Mark->Arguments[0]));
+      return !Mark->isRole();
+    }
+    if (const auto *Field = dyn_cast<MemberExpr>(S);
         Field && L.isChunk(Field->getBase())) {
-      May |= L.depthOf(Field, "offset") == Depth;
+      Found.Offset |= L.depthOf(Field, "offset") == Depth;
+      Found.OwnRows |= L.depthOf(Field, "this_run") == Depth;
       return false;
     }
-    // The body may count the chunks itself.
-    const ValueDecl *Named = namedBy(Name);
-    May |=
-        L.depthOf(Name) == Depth ||
-        (Named && !L.isChunk(Name) && Name->getType()->isIntegerType() &&
-         U.Found.Names.placeOf(Named).Time < L.Levels[Depth]->At.Time &&
-         !U.Found.changesOf(Named, L.Header.At.Time, L.Header.EndTime).empty());
+    // Whoever is given the chunk can read its offset. A capture gives nothing.
+    Found.Offset |= isa<DeclRefExpr>(S) && !Targets.contains(S) &&
+                    L.depthOf(cast<DeclRefExpr>(S)) == Depth &&
+                    (Ancestors.empty() || !isa<LambdaExpr>(Ancestors.back()));
     return true;
   });
-  return May;
+  return Found;
 }
 
-static SmallVector<GivenChunk> chunksGivenBy(const Unit &U, const OpenLoop &L,
-                                             const Stmt *S, unsigned Depth) {
-  ArrayRef<const clang::Expr *> Arguments;
-  if (const auto *Grid = dyn_cast<CUDAKernelCallExpr>(S))
-    Arguments = {Grid->getArgs(), Grid->getNumArgs()};
-  else if (const Marker *Mark = U.Marks.calledBy(S);
-           Mark && Mark->Is == Macro::Launch)
-    Arguments = Mark->Arguments;
-  SmallVector<GivenChunk> Given;
-  for (const clang::Expr *Argument : Arguments) {
-    const Marker *Role = roleOf(U, Argument);
-    const std::optional<unsigned> Index = Role ? L.useOf(*Role) : std::nullopt;
-    const Use *Chunk = Index ? &L.Planned.Uses[*Index] : nullptr;
-    if (Chunk && Chunk->Cases.empty() && cutsOf(*Chunk).size() == 1 &&
-        cutsOf(*Chunk)[0].Depth == Depth)
-      Given.push_back({Role, Chunk});
-  }
+/// Whether an argument comes from a variable that may count the chunks.
+static bool isGivenCounter(const Unit &U, const OpenLoop &L,
+                           ArrayRef<const clang::Expr *> Arguments) {
+  SmallVector<const clang::Expr *> Pending(Arguments);
+  llvm::SmallPtrSet<const ValueDecl *, 8> Seen;
+  auto Changes = [&](const Stmt *S) {
+    const ValueDecl *Named = isa<DeclRefExpr, MemberExpr>(S)
+                                 ? namedBy(cast<clang::Expr>(S))
+                                 : nullptr;
+    if (!Named || !Seen.insert(Named).second)
+      return false;
+    if (const auto *Variable = dyn_cast<VarDecl>(Named);
+        Variable && Variable->isLocalVarDecl() && Variable->getInit())
+      Pending.push_back(Variable->getInit());
+    return Named->getType()->isIntegerType() &&
+           !U.Found.changesOf(Named, L.Header.At.Time, L.Header.EndTime)
+                .empty();
+  };
+  while (!Pending.empty())
+    if (findBelow(Pending.pop_back_val(), Changes))
+      return true;
+  return false;
+}
+
+/// Unset unless the argument is a chunk of rows that this loop alone cuts.
+static std::optional<GivenChunk> chunkOf(const Unit &U, const OpenLoop &L,
+                                         const clang::Expr *Argument,
+                                         unsigned Depth) {
+  const Marker *Role = roleOf(U, Argument);
+  const std::optional<unsigned> Index = Role ? L.useOf(*Role) : std::nullopt;
+  if (!Index)
+    return std::nullopt;
+  GivenChunk Given{Role, &L.Planned.Uses[*Index]};
+  const std::vector<Cut> Cuts = cutsOf(*Given.Planned);
+  if (Cuts.size() != 1 || Cuts[0].Depth != Depth || Given.Planned->Offsets ||
+      !Given.Planned->Cases.empty())
+    return std::nullopt;
+  for (const Site *Mention : L.Facts[*Index].Roles)
+    for (const clang::Expr *Each : Mention->Mark.Arguments)
+      if (const Marker *Option = U.Marks.of(Each);
+          Option && Option->Is == Macro::Overlap &&
+          Option->Arguments.size() == 2) {
+        Given.Before = constantValue(Option->Arguments[0], U.AST);
+        Given.After = constantValue(Option->Arguments[1], U.AST);
+      }
   return Given;
 }
 
-static void warnOfShift(Unit &U, GivenChunk Other, ArrayRef<GivenChunk> All) {
-  // Scratch stands for no rows of the host's.
-  if (Other.Planned->Does == Role::Scratch)
-    return;
-  const auto *Overlapped = llvm::find_if(All, [&](GivenChunk Each) {
-    return isShiftedFrom(*Each.Planned, *Other.Planned);
-  });
-  if (Overlapped == All.end())
-    return;
-  const std::string Name = quote(Overlapped->Planned->Host.Name.Text);
-  U.Report(Mistake::ShiftedRows, Other.Role->Where,
-           "in all chunks but the first, one index names different rows of " +
-               quote(Other.Planned->Host.Name.Text) + " and " + Name +
-               "; give both the same MR_OVERLAP, or the kernel the offset")
-      .note(Overlapped->Role->Where, Name + " starts earlier");
+static bool isShiftedFrom(const GivenChunk &Overlapped, const GivenChunk &Other,
+                          Clues Found) {
+  // With rows only before its own, MR_ROWS less `this_run` is the shift.
+  if (Overlapped.After == 0 && Found.AllRows && Found.OwnRows)
+    return false;
+  // Scratch stands for no rows of the host's, and two names may have one value.
+  return Other.Planned->Does != Role::Scratch && Other.Before &&
+         (Overlapped.Before ? *Overlapped.Before > *Other.Before
+                            : *Other.Before == 0);
 }
 
-/// With rows only before its own, MR_ROWS less `this_run` is the shift.
-static bool mayCountShift(const OpenLoop &L) {
-  return llvm::any_of(L.Planned.Mentions, [&](const Mention &Each) {
-    if (Each.Of != Mention::Subject::Rows)
-      return false;
-    const Use &Chunk = L.Planned.Uses[Each.UseIndex];
-    return overlapBefore(Chunk) != "0" && Chunk.Extra->After.Text == "0";
-  });
+static void warnOfShift(Unit &U, const GivenChunk &Overlapped,
+                        const GivenChunk &Other) {
+  const std::string Name = quote(Overlapped.Planned->Host.Name.Text);
+  U.Report(Mistake::ShiftedRows, Other.Role->Where,
+           "the rows of " + quote(Other.Planned->Host.Name.Text) +
+               " line up with those of " + Name +
+               " differently in the first chunk than in later ones; " +
+               (isOffsets(Other.Planned->Does)
+                    ? "use MR_HALO, which shifts all chunks alike"
+                    : "give both the same MR_OVERLAP"))
+      .note(Overlapped.Role->Where,
+            "MR_OVERLAP adds no rows before the first of " + Name);
+}
+
+static void warnOfLaunchShifts(Unit &U, const OpenLoop &L, unsigned Depth,
+                               ArrayRef<const clang::Expr *> Arguments,
+                               Clues Found) {
+  SmallVector<GivenChunk> Chunks;
+  for (const clang::Expr *Argument : Arguments)
+    if (std::optional<GivenChunk> Given = chunkOf(U, L, Argument, Depth))
+      Chunks.push_back(*Given);
+  if (isGivenCounter(U, L, Arguments))
+    return;
+  for (const GivenChunk &Other : Chunks)
+    for (const GivenChunk &Overlapped : Chunks)
+      if (isShiftedFrom(Overlapped, Other, Found)) {
+        warnOfShift(U, Overlapped, Other);
+        break;
+      }
 }
 
 void warnOfShiftedRows(Unit &U, const OpenLoop &L) {
-  if (llvm::all_of(
-          L.Planned.Uses,
-          [](const Use &Each) { return overlapBefore(Each) == "0"; }) ||
-      mayCountShift(L))
+  if (llvm::none_of(L.Planned.Uses, [](const Use &Each) {
+        return Each.Extra && Each.Extra->Kind == ExtraRows::Style::Overlap;
+      }))
     return;
   for (unsigned Depth = 0; Depth < L.Levels.size(); ++Depth) {
+    const Clues Found = cluesIn(U, L, Depth);
     // From a later row on, the shift can be the same in every chunk.
-    if (L.Planned.at(Depth).From || mayGiveOffset(U, L, Depth))
+    const std::optional<Expr> &From = L.Planned.at(Depth).From;
+    if (Found.Offset || (From && From->Text != "0"))
       continue;
     walk(L.Levels[Depth]->Body, [&](const Stmt *S, Path) {
-      const SmallVector<GivenChunk> Given = chunksGivenBy(U, L, S, Depth);
-      for (GivenChunk Each : Given)
-        warnOfShift(U, Each, Given);
+      warnOfLaunchShifts(U, L, Depth, argumentsOfLaunch(U, S), Found);
       return true;
     });
   }

@@ -7,9 +7,10 @@
 namespace memrewrite::analysis {
 
 static bool isUnsignedMaximum(const CallExpr *Call) {
-  const StringRef Name = calleeName(Call);
-  if (!Name.starts_with("atomicMax") && !Name.starts_with("atomic_fetch_max") &&
-      Name != "atomic_max" && Name != "atom_max")
+  if (!llvm::is_contained({"atomicMax", "atomicMax_block", "atomicMax_system",
+                           "atom_max", "atomic_max", "atomic_fetch_max",
+                           "atomic_fetch_max_explicit"},
+                          calleeName(Call)))
     return false;
   const QualType Target = Call->getArg(0)->getType()->getPointeeType();
   return !Target.isNull() &&
