@@ -84,7 +84,7 @@ def targets(group: str, trials: Trials, groups: dict[str, Trials]) -> Iterator[T
                            speedup("memrewrite, budget", "memrewrite, C"))
             yield at_most("peak device memory over that budget", 1,
                           budget["peak_device_bytes"][0] / (budget["bytes"][0] / 8))
-            yield at_most("time for the whole array, over that for a tenth of its rows", 11,
+            yield at_most("time for ten times the rows (10 is in proportion)", 11,
                           took("memrewrite, C") / took("memrewrite, a tenth"))
         case "points":
             yield at_least("pinned `(n, 3)` floats with `MR_ORDER`, against the link", 0.85,
